@@ -10,6 +10,7 @@ struct Inputs {
   std::shared_ptr<const AirFlow> flow;  // without one, snow falls straight down and stays
   float speed_m_s = 0;                  // multiplies the flow
   Vec3 downwind;                        // its broad direction
+  float fall_speed_m_s = 0;             // of the flakes
 
   // One value a site.
   std::span<const float> wind_speed_m_s;  // at the height of the station's sensor

@@ -7,9 +7,8 @@
 
 namespace nivis::drift {
 
-Snowfall::Snowfall(const scene::Scene& scene, const Params& params)
+Snowfall::Snowfall(const scene::Scene& scene)
     : scene_(scene),
-      fall_speed_m_s_(static_cast<float>(params.flake_fall_speed_m_s)),
       shelter_ratio_(shelter_ratios(scene)),
       has_cover_(std::ranges::any_of(
           shelter_ratio_, [](float ratio) { return ratio > 0 && std::isfinite(ratio); })),
@@ -17,6 +16,7 @@ Snowfall::Snowfall(const scene::Scene& scene, const Params& params)
 
 BoundaryFlux Snowfall::step(const Inputs& inputs, double dt_s, column::Columns& columns) {
   air_solved_ = false;
+  fall_speed_m_s_ = inputs.fall_speed_m_s;
   const float* snowfall_kg_m2s = inputs.snowfall_kg_m2s.data();
   if (max_of(scene_.site_count(), [=](Index site) { return snowfall_kg_m2s[site]; }) <= 0)
     return {};

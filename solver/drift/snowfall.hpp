@@ -5,14 +5,13 @@
 #include "solver/column/columns.hpp"
 #include "solver/drift/airborne.hpp"
 #include "solver/drift/inputs.hpp"
-#include "solver/drift/params.hpp"
 
 namespace nivis::drift {
 
 // Holds a reference to the scene. Keeps no history, so it has nothing to save.
 class Snowfall {
  public:
-  Snowfall(const scene::Scene& scene, const Params& params);
+  explicit Snowfall(const scene::Scene& scene);
 
   [[nodiscard]] BoundaryFlux step(const Inputs& inputs, double dt_s, column::Columns& columns);
 
@@ -23,7 +22,7 @@ class Snowfall {
   [[nodiscard]] float landing_share(const Inputs& inputs, Index site) const;
 
   const scene::Scene& scene_;
-  float fall_speed_m_s_;
+  float fall_speed_m_s_ = 1;
   Field<float> shelter_ratio_;
   bool has_cover_ = false;
   bool air_solved_ = false;

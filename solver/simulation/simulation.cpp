@@ -45,10 +45,11 @@ struct Simulation::Parts {
         local(scene),
         columns(scene, params.snow, params.initial, starting_air_K(forcing, local, start),
                 forcing.yearly_excess_K()),
-        snowfall(scene, params.drift),
+        snowfall(scene),
         radiation(scene, params.radiation),
         heat(columns, params.heat),
-        lakes(params.lakes, params.processes.wind && params.processes.drift) {
+        lakes(params.lakes, params.processes.wind && params.processes.drift),
+        flake_fall_speed_m_s(static_cast<float>(params.drift.flake_fall_speed_m_s)) {
     const weather::Station& station = forcing.station();
     if (params.processes.wind) {
       wind.emplace(scene, params.wind, wind::Anemometer{station.position_m, station.wind_height_m});
@@ -178,6 +179,7 @@ struct Simulation::Parts {
     return {drift ? flow : nullptr,
             speed_m_s,
             downwind(),
+            flake_fall_speed_m_s,
             local.wind_speed_m_s,
             local.air_temperature_K,
             local.vapour_pressure_Pa,
@@ -223,6 +225,7 @@ struct Simulation::Parts {
   Field<float> mean_site_runoff_kg_m2s;  // empty if the step has one part
   std::shared_ptr<const AirFlow> flow;
   float speed_m_s = 0;
+  float flake_fall_speed_m_s;
 };
 
 double estimate_memory_bytes(const scene::Layout& layout, const Params& params) {

@@ -17,19 +17,16 @@ constexpr double hour_s = 3600;
 // Snow under a steady west wind, measured 10 m up.
 struct Storm : Snowfield {
   Storm(scene::Layout layout, const Params& params = {})
-      : Snowfield(std::move(layout)),
-        wind(scene, {}, {}),
-        drift(scene, params),
-        snowfall(scene, params) {}
+      : Snowfield(std::move(layout)), wind(scene, {}, {}), drift(scene, params), snowfall(scene) {}
 
   Inputs inputs(float speed_m_s) {
     auto flow = wind.flow(direction_deg, columns.snow_depth_m().first(scene.site_count()));
     local_m_s = flow->sensor_speed_m_s;
     for (float& speed : local_m_s) speed *= speed_m_s;
     const auto from = static_cast<float>(direction_deg * radians_per_degree);
-    return {flow,        speed_m_s,     {-std::sin(from), -std::cos(from), 0},
-            local_m_s,   air_K,         vapour_Pa,
-            pressure_Pa, falling_kg_m2s};
+    return {flow,      speed_m_s,   {-std::sin(from), -std::cos(from), 0},
+            0.8F,      local_m_s,   air_K,
+            vapour_Pa, pressure_Pa, falling_kg_m2s};
   }
   BoundaryFlux blow(float speed_m_s, double dt_s) {
     return drift.advance(inputs(speed_m_s), dt_s, dt_s, columns).boundary;
