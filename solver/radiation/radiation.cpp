@@ -1,18 +1,34 @@
 #include "solver/radiation/radiation.hpp"
 
 #include <algorithm>
+#include <string>
 
 #include "core/constants.hpp"
 #include "solver/grid/loops.hpp"
 
 namespace nivis::radiation {
+namespace {
 
-Radiation::Radiation(const scene::Scene& scene, const Params& params)
+Views recall_views(const scene::Scene& scene, LazyRays& rays, int ray_count, const Memo& memo) {
+  Views views;
+  memo.recall(
+      "views_" + std::to_string(ray_count),
+      [&] { views = trace_views(scene, rays.get(), ray_count); },
+      [&](Archive& archive) {
+        archive.keep("views/sky_view", views.sky_view);
+        archive.keep("views/seen", views.seen);
+      });
+  return views;
+}
+
+}  // namespace
+
+Radiation::Radiation(const scene::Scene& scene, const Params& params, const Memo& memo)
     : scene_(scene),
       params_(params),
       rays_(scene),
-      shade_(scene, rays_, params.sun_bin_deg),
-      views_(trace_views(scene, rays_, params.sky_rays)),
+      shade_(scene, rays_, params.sun_bin_deg, memo),
+      views_(recall_views(scene, rays_, params.sky_rays, memo)),
       all_sky_(std::ranges::min(views_.sky_view) == 1),
       lit_share_(scene.surface_count()),
       glow_(scene.surface_count() + 1),

@@ -26,7 +26,8 @@ struct Inputs {
 // Holds a reference to the scene. Keeps no history, so it has nothing to save.
 class Radiation {
  public:
-  Radiation(const scene::Scene& scene, const Params& params);
+  // Views and shadows go through `memo`, which must be this scene's alone.
+  Radiation(const scene::Scene& scene, const Params& params, const Memo& memo = {});
 
   void step(const Inputs& inputs, double step_s);
 
@@ -46,7 +47,7 @@ class Radiation {
 
   const scene::Scene& scene_;
   Params params_;
-  scene::SurfaceRays rays_;
+  LazyRays rays_;
   Shade shade_;
   Views views_;
   bool all_sky_;  // as on level ground

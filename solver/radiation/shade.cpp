@@ -1,5 +1,7 @@
 #include "solver/radiation/shade.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -11,6 +13,8 @@ namespace {
 
 constexpr Index word_bits = 32;
 constexpr float lowest_sun = 0.01F;  // a bin that the horizon cuts is traced just above it
+// With fewer, a bin is traced sooner than it is read back.
+constexpr Index fewest_shared_surfaces = 4000;
 
 CelestialAxes celestial_axes(const scene::Place& place) {
   const auto sine = static_cast<float>(std::sin(place.latitude_deg * radians_per_degree));
@@ -34,9 +38,12 @@ Vec3 to_scene_axes(const scene::Place& place, Vec3 direction) {
           direction.z};
 }
 
-Shade::Shade(const scene::Scene& scene, const scene::SurfaceRays& rays, double bin_deg)
+Shade::Shade(const scene::Scene& scene, LazyRays& rays, double bin_deg, const Memo& memo)
     : scene_(scene),
       rays_(rays),
+      memo_(scene.surface_count() < fewest_shared_surfaces
+                ? Memo()
+                : memo.within(fmt::format("shade_{}_deg/", bin_deg))),
       axes_(celestial_axes(scene.layout.place)),
       hour_bin_rad_(bin_deg * radians_per_degree),
       // Finer, since a ridge's noon shadow hangs on the declination alone.
@@ -68,7 +75,19 @@ const Shade::Bin& Shade::bin(int hour_index, int declination_index) {
   const auto [entry, is_new] = bins_.try_emplace({hour_index, declination_index});
   Bin& traced = entry->second;
   if (!is_new) return traced;
+  memo_.recall(
+      fmt::format("{}_{}", declination_index, hour_index),
+      [&] { traced = trace(hour_index, declination_index); },
+      [&](Archive& archive) {
+        archive.keep("shade/height", traced.height);
+        archive.keep("shade/lit", traced.lit);
+      });
+  return traced;
+}
 
+Shade::Bin Shade::trace(int hour_index, int declination_index) const {
+  const scene::SurfaceRays& rays = rays_.get();
+  Bin traced;
   const auto hour = static_cast<float>((hour_index + 0.5) * hour_bin_rad_);
   const auto declination = static_cast<float>(declination_index * declination_bin_rad_);
   Vec3 to_sun = std::sin(declination) * axes_.pole +
@@ -81,7 +100,7 @@ const Shade::Bin& Shade::bin(int hour_index, int declination_index) {
   for_each_range(scene_.surface_count(), 32 * word_bits, [&](Index begin, Index end) {
     for (Index s = begin; s < end; ++s) {
       const bool lit = scene_.meets_air(s) && dot(scene_.surfaces.normal[s], to_sun) > 0 &&
-                       rays_.reaches_sky(s, to_sun, chance);
+                       rays.reaches_sky(s, to_sun, chance);
       traced.lit[s / word_bits] |= static_cast<Word>(lit) << (s % word_bits);
     }
   });

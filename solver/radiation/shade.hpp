@@ -4,8 +4,10 @@
 #pragma once
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <span>
 
+#include "core/memo.hpp"
 #include "solver/scene/surface_rays.hpp"
 
 namespace nivis::radiation {
@@ -20,9 +22,21 @@ struct CelestialAxes {
 // A direction given against true north, in the axes of the scene.
 Vec3 to_scene_axes(const scene::Place& place, Vec3 direction);
 
+// Indexes the scene when a ray is first needed, which with shared results may be never.
+class LazyRays {
+ public:
+  explicit LazyRays(const scene::Scene& scene) : scene_(scene) {}
+
+  const scene::SurfaceRays& get() { return rays_ ? *rays_ : rays_.emplace(scene_); }
+
+ private:
+  const scene::Scene& scene_;
+  std::optional<scene::SurfaceRays> rays_;
+};
+
 class Shade {
  public:
-  Shade(const scene::Scene& scene, const scene::SurfaceRays& rays, double bin_deg);
+  Shade(const scene::Scene& scene, LazyRays& rays, double bin_deg, const Memo& memo);
 
   // The share of the step's direct light that reaches each surface. `to_sun` is for mid-step.
   void find_lit_share(Vec3 to_sun, double step_s, std::span<float> lit_share);
@@ -35,9 +49,11 @@ class Shade {
   };
 
   const Bin& bin(int hour_index, int declination_index);
+  [[nodiscard]] Bin trace(int hour_index, int declination_index) const;
 
   const scene::Scene& scene_;
-  const scene::SurfaceRays& rays_;
+  LazyRays& rays_;
+  Memo memo_;
   CelestialAxes axes_;
   double hour_bin_rad_;
   double declination_bin_rad_;

@@ -13,6 +13,7 @@
 #include "solver/lake/lake.hpp"
 #include "solver/radiation/radiation.hpp"
 #include "solver/simulation/local_weather.hpp"
+#include "solver/simulation/sharing.hpp"
 #include "solver/wind/wind.hpp"
 
 namespace nivis::simulation {
@@ -35,24 +36,26 @@ Field<float> starting_air_K(const weather::Forcing& forcing, LocalWeather& local
 
 struct Simulation::Parts {
   Parts(scene::Layout layout, weather::Forcing weather, const Params& params, Time first,
-        Duration length)
+        Duration length, const Memo& geometry)
       : forcing(std::move(weather)),
         start(first),
         step(length),
-        scene(scene::build_scene(std::move(layout))),
+        scene(recall_scene(geometry, std::move(layout))),
         counted_m2(scene.grid().cell_area_m2() *
                    static_cast<double>(std::ranges::count(scene.layout.counted, 1))),
         local(scene),
         columns(scene, params.snow, params.initial, starting_air_K(forcing, local, start),
                 forcing.yearly_excess_K()),
         snowfall(scene),
-        radiation(scene, params.radiation),
+        radiation(scene, params.radiation, geometry),
         heat(columns, params.heat),
         lakes(params.lakes, params.processes.wind && params.processes.drift),
         flake_fall_speed_m_s(static_cast<float>(params.drift.flake_fall_speed_m_s)) {
     const weather::Station& station = forcing.station();
     if (params.processes.wind) {
-      wind.emplace(scene, params.wind, wind::Anemometer{station.position_m, station.wind_height_m});
+      const wind::Anemometer anemometer{station.position_m, station.wind_height_m};
+      wind.emplace(scene, params.wind, anemometer,
+                   wind_memo(geometry, scene.layout, params.wind, anemometer));
     }
     if (params.processes.wind && params.processes.drift) drift.emplace(scene, params.drift);
     if (params.processes.avalanches && scene.column_count() > 1) {
@@ -239,8 +242,11 @@ double estimate_memory_bytes(const scene::Layout& layout, const Params& params) 
 }
 
 Simulation::Simulation(scene::Layout layout, weather::Forcing forcing, const Params& params,
-                       Time start, Duration step)
-    : parts_(std::make_unique<Parts>(std::move(layout), std::move(forcing), params, start, step)) {}
+                       Time start, Duration step, const Memo& memo) {
+  const Memo geometry = geometry_memo(memo, layout);
+  parts_ =
+      std::make_unique<Parts>(std::move(layout), std::move(forcing), params, start, step, geometry);
+}
 
 Simulation::~Simulation() = default;
 

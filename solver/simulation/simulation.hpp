@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/archive.hpp"
+#include "core/memo.hpp"
 #include "core/time.hpp"
 #include "solver/scene/scene.hpp"
 #include "solver/simulation/budget.hpp"
@@ -23,8 +24,10 @@ double estimate_memory_bytes(const scene::Layout& layout, const Params& params);
 
 class Simulation {
  public:
+  // Through `memo`, runs share their scene, its visibility and its bare winds. It changes no
+  // result.
   Simulation(scene::Layout layout, weather::Forcing forcing, const Params& params, Time start,
-             Duration step);
+             Duration step, const Memo& memo = {});
   ~Simulation();
 
   // Throws std::runtime_error, naming process, field, place and time, at a non-finite value.

@@ -71,6 +71,7 @@ struct Wind::Library {
   Anemometer anemometer;
   Shaper shaper;
   Field<float> no_snow_m;
+  Memo memo;
   Effort effort;
   std::set<std::string> warnings;
 
@@ -139,14 +140,25 @@ void Wind::Library::solve_cold(Stepper& stepper, const Domain& domain, Snow snow
 }
 
 PackedAir Wind::Library::solve_bare(double direction_deg) {
-  const Domain domain = shaper.shape({no_snow_m, true}).domain;
-  Stepper stepper(domain, inflow(domain, direction_deg));
-  solve_cold(stepper, domain, {no_snow_m, true}, direction_deg, params.run_tolerance);
-  return pack(domain.grid->lattice, stepper.air());
+  PackedAir air;
+  const auto solve = [&] {
+    std::optional<Shape> bare;
+    if (shape_number > 0) bare = shaper.shape({no_snow_m, true});
+    const Domain& domain = (bare ? *bare : present_shape()).domain;
+    Stepper stepper(domain, inflow(domain, direction_deg));
+    solve_cold(stepper, domain, {no_snow_m, true}, direction_deg, params.run_tolerance);
+    air = pack(domain.grid->lattice, stepper.air());
+  };
+  memo.recall(fmt::format("from_{}", direction_deg), solve, [&](Archive& archive) {
+    archive.keep("wind/unit", air.unit);
+    archive.keep("wind/air", air.values);
+  });
+  return air;
 }
 
 // Brings the entry up to the present shape.
 Air Wind::Library::present_air(Entry& entry, double direction_deg) {
+  if (shape_number == 0) entry.shape_number = 0;
   if (entry.shape_number == 0 && entry.air.empty()) entry.air = solve_bare(direction_deg);
   const Domain& domain = present_shape().domain;
   Stepper stepper(domain, inflow(domain, direction_deg));
@@ -197,8 +209,10 @@ AirFlow Wind::Library::finish(const Shape& over, Air air, double direction_deg) 
   return flow;
 }
 
-Wind::Wind(const scene::Scene& scene, const Params& params, const Anemometer& anemometer)
-    : library_(std::make_unique<Library>(scene, params, anemometer)) {}
+Wind::Wind(const scene::Scene& scene, const Params& params, const Anemometer& anemometer, Memo memo)
+    : library_(std::make_unique<Library>(scene, params, anemometer)) {
+  library_->memo = std::move(memo);
+}
 
 Wind::~Wind() = default;
 

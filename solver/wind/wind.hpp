@@ -8,6 +8,7 @@
 #include <span>
 
 #include "core/archive.hpp"
+#include "core/memo.hpp"
 #include "solver/grid/air_flow.hpp"
 #include "solver/scene/scene.hpp"
 #include "solver/wind/params.hpp"
@@ -31,8 +32,9 @@ struct Effort {
 
 class Wind {
  public:
-  // The scene must outlive it. Nothing is solved yet.
-  Wind(const scene::Scene& scene, const Params& params, const Anemometer& anemometer);
+  // The scene must outlive it. Nothing is solved yet. Flows over the bare scene go through `memo`.
+  Wind(const scene::Scene& scene, const Params& params, const Anemometer& anemometer,
+       Memo memo = {});
   ~Wind();
 
   // The flow from the nearest of the library's directions (where the wind comes from, clockwise
