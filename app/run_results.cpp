@@ -12,9 +12,9 @@ namespace nivis::app {
 namespace {
 
 // Of dates and maps only the scores are given.
-io::Table pairs_table(const std::vector<io::Score>& scores) {
-  io::Table table{{"observations", "quantity", "time", "depth_m", "observed", "modelled", "scored"},
-                  {}};
+io::ResultTable pairs_table(const std::vector<io::Score>& scores) {
+  io::ResultTable table{
+      {"observations", "quantity", "time", "depth_m", "observed", "modelled", "scored"}, {}};
   for (const io::Score& score : scores) {
     if (score.kind != io::Score::Kind::series) continue;
     for (const io::Pair& pair : score.pairs) {
@@ -74,7 +74,7 @@ void print_score(const io::Score& score) {
 }  // namespace
 
 void write_tables(const io::RunFolder& folder, const scene::Scene& scene, const Record& record) {
-  const auto write = [&](std::string_view name, const io::Table& table) {
+  const auto write = [&](std::string_view name, const io::ResultTable& table) {
     if (!table.rows.empty()) io::write_csv(folder / name, table);
   };
   write("ice_dates.csv", io::ice_dates_table(scene, record.season.ice_dates()));

@@ -65,6 +65,7 @@ class PerQuantity {
   const T& operator[](Quantity quantity) const {
     return items_[static_cast<std::size_t>(quantity)];
   }
+  bool operator==(const PerQuantity&) const = default;
 
  private:
   std::array<T, quantities.size()> items_{};

@@ -17,6 +17,7 @@ class TimeZone {
 
   // The hour that is repeated in autumn is taken as the first that comes after `previous`.
   [[nodiscard]] Time to_utc(std::chrono::local_seconds local, Time previous = Time::min()) const;
+  bool operator==(const TimeZone&) const = default;
 
  private:
   Duration offset_;
@@ -49,6 +50,8 @@ struct TimeOptions {
   std::optional<DateOrder> order;
   std::string table;                 // of the scenario, where these two can be given
   bool plain_dates_are_utc = false;  // else they need a zone like any other time
+
+  bool operator==(const TimeOptions&) const = default;
 };
 
 // A file's times are read together, since one date can tell the order of day and month for all.

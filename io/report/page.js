@@ -185,29 +185,31 @@ function showAccounts({summary, assumptions, scenario}) {
   add(details, "pre", {textContent: scenario});
 }
 
-showHeading(data);
-if (data.maps?.fields.some(Boolean)) showMaps(data.maps);
-addCurves("Weather", [
-  ["Air temperature (°C)", "air_temperature_C"],
-  ["Precipitation (mm/h)", "snowfall_mm_h|rainfall_mm_h"],
-  ["Wind speed (m/s)", "wind_speed_m_s"],
-]);
-addCurves("Snow and ground", [
-  ["Snow depth (m)", "snow_depth_m"],
-  ["Snow water equivalent (mm)", "swe_mm"],
-  ["Surface temperature (°C)", "surface_temperature_C"],
-  ["Runoff (mm/h)", "runoff_mm_h"],
-  ["Temperature at depth (°C)", "temperature_C@[^@]*"],
-]);
-if (data.curves.water_C) {
-  const grid = addCurves("Lakes", [
-    ["Ice (m)", "ice_thickness_m|white_ice_m"],
-    ["Frozen share of the area", "ice_fraction"],
-    ["Water surface temperature (°C)", "water_surface_temperature_C"],
+function showRun() {
+  showHeading(data);
+  if (data.maps?.fields.some(Boolean)) showMaps(data.maps);
+  addCurves("Weather", [
+    ["Air temperature (°C)", "air_temperature_C"],
+    ["Precipitation (mm/h)", "snowfall_mm_h|rainfall_mm_h"],
+    ["Wind speed (m/s)", "wind_speed_m_s"],
   ]);
-  addWaterTemperature(grid, data.curves);
-  addTable(grid.parentNode, data.ice_dates);
+  addCurves("Snow and ground", [
+    ["Snow depth (m)", "snow_depth_m"],
+    ["Snow water equivalent (mm)", "swe_mm"],
+    ["Surface temperature (°C)", "surface_temperature_C"],
+    ["Runoff (mm/h)", "runoff_mm_h"],
+    ["Temperature at depth (°C)", "temperature_C@[^@]*"],
+  ]);
+  if (data.curves.water_C) {
+    const grid = addCurves("Lakes", [
+      ["Ice (m)", "ice_thickness_m|white_ice_m"],
+      ["Frozen share of the area", "ice_fraction"],
+      ["Water surface temperature (°C)", "water_surface_temperature_C"],
+    ]);
+    addWaterTemperature(grid, data.curves);
+    addTable(grid.parentNode, data.ice_dates);
+  }
+  if (data.loads.rows.length) addTable(addSection("Snow loads on roofs"), data.loads);
+  if (data.scores.length) showScores(data.scores);
+  showAccounts(data);
 }
-if (data.loads.rows.length) addTable(addSection("Snow loads on roofs"), data.loads);
-if (data.scores.length) showScores(data.scores);
-showAccounts(data);

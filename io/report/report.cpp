@@ -159,7 +159,7 @@ Json pairs_of(const std::vector<Score>& scores) {
   return all;
 }
 
-Json json_of(const Table& table) {
+Json json_of(const ResultTable& table) {
   Json rows = Json::array();
   for (const std::vector<Cell>& row : table.rows) {
     Json& cells = rows.emplace_back();
@@ -186,14 +186,18 @@ void write_report(const fs::path& folder, const ReportContents& contents) {
                   {"loads", json_of(contents.loads)},
                   {"assumptions", contents.assumptions},
                   {"scenario", contents.scenario_toml}};
+  write_page(folder / "report.html", data.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+void write_page(const fs::path& file, std::string_view json) {
   constexpr std::string_view slot = "REPORT_DATA";
   const std::size_t at = page.find(slot);
   std::string html(page.substr(0, at));
   // With no "<" left in the data, no name can close the script that holds it.
-  for (const char letter : data.dump(-1, ' ', false, Json::error_handler_t::replace)) {
+  for (const char letter : json) {
     html += letter == '<' ? std::string_view("\\u003c") : std::string_view(&letter, 1);
   }
-  write_text(folder / "report.html", html.append(page.substr(at + slot.size())));
+  write_text(file, html.append(page.substr(at + slot.size())));
 }
 
 }  // namespace nivis::io

@@ -18,9 +18,12 @@ struct ReportContents {
   const std::vector<Time>& frame_times;
   const std::vector<std::string>& assumptions;
   const std::string& scenario_toml;
-  Table ice_dates;
-  Table loads;
+  ResultTable ice_dates;
+  ResultTable loads;
 };
+
+// The page, with this JSON as its data.
+void write_page(const std::filesystem::path& file, std::string_view json);
 
 // Takes the picture and the frames' maps from preview.png and fields.h5, where the folder has them.
 void write_report(const std::filesystem::path& folder, const ReportContents& contents);

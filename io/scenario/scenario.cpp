@@ -132,8 +132,8 @@ void tell(const std::vector<std::string>& assumptions) {
 
 }  // namespace
 
-Scenario load_scenario(const std::filesystem::path& file,
-                       const std::vector<std::string>& overrides) {
+Scenario load_scenario(const std::filesystem::path& file, const std::vector<std::string>& overrides,
+                       LastWeather* last_weather) {
   const Section root(file, overrides);
   check_tables(root);
   Scenario scenario;
@@ -144,7 +144,7 @@ Scenario load_scenario(const std::filesystem::path& file,
   scenario.params = read_params(root, ground.kind);
 
   const Section weather = root.table("weather");
-  WeatherInput input(weather, known_place(root, ground.layout));
+  WeatherInput input(weather, known_place(root, ground.layout), last_weather);
   input.require_complete(scenario.params.processes.wind);
   const Schedule schedule =
       read_schedule(root.table("time"), input.coverage(root.table("time")), input.zone());

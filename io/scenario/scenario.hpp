@@ -14,6 +14,8 @@
 
 namespace nivis::io {
 
+class LastWeather;
+
 struct Probe {
   std::string name;
   double x_m = 0;  // in scene coordinates
@@ -49,8 +51,8 @@ struct Scenario {
 };
 
 // Throws InputError. Overrides are "table.key=value". The assumptions go to standard error too.
-Scenario load_scenario(const std::filesystem::path& file,
-                       const std::vector<std::string>& overrides);
+Scenario load_scenario(const std::filesystem::path& file, const std::vector<std::string>& overrides,
+                       LastWeather* last_weather = nullptr);
 
 // What the steady wind alone needs.
 struct WindScenario {

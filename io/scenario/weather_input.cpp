@@ -73,7 +73,8 @@ WeatherOptions read_weather_options(const Section& table, weather::Params& param
   return options;
 }
 
-WeatherInput::WeatherInput(Section table, std::optional<MapPoint> longitude_latitude_deg)
+WeatherInput::WeatherInput(Section table, std::optional<MapPoint> longitude_latitude_deg,
+                           LastWeather* last)
     : table_(std::move(table)) {
   WeatherOptions options = read_weather_options(table_, params_);
   table_.allow_one_of({key_of(relative_humidity), key_of(dew_point)});
@@ -83,7 +84,9 @@ WeatherInput::WeatherInput(Section table, std::optional<MapPoint> longitude_lati
   zone_ = options.time.zone.value_or(TimeZone());
   const auto file = table_.path("file");
   if (!file) return;
-  record_ = table_.blaming("file", [&] { return read_weather(*file, options); });
+  record_ = table_.blaming("file", [&] {
+    return last != nullptr ? last->read(*file, options) : read_weather(*file, options);
+  });
   zone_ = record_->zone.value_or(zone_);
   for (const std::string& assumption : record_->assumptions) table_.assume(assumption);
   choose_columns();

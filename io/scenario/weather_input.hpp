@@ -13,7 +13,8 @@ WeatherOptions read_weather_options(const Section& table, weather::Params& param
 class WeatherInput {
  public:
   // The place picks the cell of a gridded file. Throws InputError.
-  WeatherInput(Section table, std::optional<MapPoint> longitude_latitude_deg);
+  WeatherInput(Section table, std::optional<MapPoint> longitude_latitude_deg,
+               LastWeather* last = nullptr);
 
   [[nodiscard]] const weather::Params& params() const { return params_; }
   [[nodiscard]] const std::optional<WeatherRecord>& record() const { return record_; }

@@ -33,7 +33,7 @@ std::string csv_cell(std::string_view text) {
   return text.find_first_of("\",;\t\r\n") == std::string_view::npos ? cell : '"' + cell + '"';
 }
 
-void write_csv(const std::filesystem::path& file, const Table& table) {
+void write_csv(const std::filesystem::path& file, const ResultTable& table) {
   std::string text = csv_line({table.header.begin(), table.header.end()});
   for (const std::vector<Cell>& row : table.rows) text += csv_line(row);
   write_text(file, text);
@@ -45,14 +45,15 @@ std::string date_text(double day) {
   return time.substr(0, time.find('T'));
 }
 
-Table frames_table(const std::vector<Time>& times) {
-  Table table{{"frame", "time"}, {}};
+ResultTable frames_table(const std::vector<Time>& times) {
+  ResultTable table{{"frame", "time"}, {}};
   for (Index n = 0; n < count_of(times); ++n) table.rows.push_back({n + 1.0, to_iso8601(times[n])});
   return table;
 }
 
-Table ice_dates_table(const scene::Scene& scene, const std::vector<simulation::IceDates>& dates) {
-  Table table{{"lake", "winter", "ice_on", "ice_off", "days_frozen", "thickest_ice_m"}, {}};
+ResultTable ice_dates_table(const scene::Scene& scene,
+                            const std::vector<simulation::IceDates>& dates) {
+  ResultTable table{{"lake", "winter", "ice_on", "ice_off", "days_frozen", "thickest_ice_m"}, {}};
   for (const auto& [lake, winter, spell, thickest_m] : dates) {
     table.rows.push_back({scene.layout.lakes[lake].name,
                           simulation::winter_name(winter, scene.layout.place),
@@ -62,8 +63,8 @@ Table ice_dates_table(const scene::Scene& scene, const std::vector<simulation::I
   return table;
 }
 
-Table loads_table(const scene::Scene& scene, const simulation::RoofLoads& loads) {
-  Table table{
+ResultTable loads_table(const scene::Scene& scene, const simulation::RoofLoads& loads) {
+  ResultTable table{
       {"object", "roof", "area_m2", "mean_kPa", "total_kN", "mean_time", "peak_kPa", "peak_time",
        "peak_x_m", "peak_y_m", "peak_z_m", "ground_kPa", "mean_to_ground", "peak_to_ground"},
       {}};

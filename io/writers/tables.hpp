@@ -13,7 +13,7 @@ namespace nivis::io {
 // Text, or a number that NaN leaves empty.
 using Cell = std::variant<std::string, double>;
 
-struct Table {
+struct ResultTable {
   std::vector<std::string> header;
   std::vector<std::vector<Cell>> rows;
 };
@@ -23,13 +23,14 @@ double to_4_decimals(double value);
 // A user's text as a CSV cell: quoted where needed, and never a spreadsheet's formula.
 std::string csv_cell(std::string_view text);
 
-void write_csv(const std::filesystem::path& file, const Table& table);
+void write_csv(const std::filesystem::path& file, const ResultTable& table);
 
 // "1995-11-01" from days since 1970-01-01; empty from NaN.
 std::string date_text(double day);
 
-Table frames_table(const std::vector<Time>& times);
-Table ice_dates_table(const scene::Scene& scene, const std::vector<simulation::IceDates>& dates);
-Table loads_table(const scene::Scene& scene, const simulation::RoofLoads& loads);
+ResultTable frames_table(const std::vector<Time>& times);
+ResultTable ice_dates_table(const scene::Scene& scene,
+                            const std::vector<simulation::IceDates>& dates);
+ResultTable loads_table(const scene::Scene& scene, const simulation::RoofLoads& loads);
 
 }  // namespace nivis::io
