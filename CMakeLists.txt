@@ -11,7 +11,7 @@ include(cmake/targets.cmake)
 
 add_subdirectory(core)
 add_subdirectory(weather)
-foreach(folder grid scene column wind drift radiation heat lake cover simulation)
+foreach(folder grid scene column wind drift radiation heat lake cover flakes simulation)
   add_subdirectory(solver/${folder})
 endforeach()
 foreach(folder readers scenario render writers report)

@@ -6,7 +6,7 @@
 namespace nivis::drift {
 
 struct Params {
-  double flake_fall_speed_m_s = 0.8;
+  std::optional<double> flake_fall_speed_m_s;
   double grain_fall_speed_m_s = 0.7;
   std::optional<double> threshold_m_s;
   double gustiness = 0.15;
@@ -17,7 +17,9 @@ struct Params {
 
   void visit(auto&& each) {
     each(flake_fall_speed_m_s, Param("flake_fall_speed_m_s", "m s-1", {0.1, 3},
-                                     "Fall speed of snowflakes", "Locatelli and Hobbs (1974)"));
+                                     "Fixed fall speed of snowflakes; unset, it follows from the "
+                                     "crystals that grow in the weather of each step",
+                                     ""));
     each(grain_fall_speed_m_s,
          Param("grain_fall_speed_m_s", "m s-1", {0.05, 2},
                "Fall speed of grains that the wind has lifted",

@@ -2,6 +2,7 @@
 #pragma once
 #include "solver/column/params.hpp"
 #include "solver/drift/params.hpp"
+#include "solver/flakes/params.hpp"
 #include "solver/heat/params.hpp"
 #include "solver/lake/params.hpp"
 #include "solver/radiation/params.hpp"
@@ -26,6 +27,7 @@ struct Params {
   Processes processes;
   column::Initial initial;
   wind::Params wind;
+  flakes::Params flakes;
   drift::Params drift;
   drift::AvalancheParams avalanches;
   radiation::Params radiation;
@@ -38,6 +40,7 @@ struct Params {
     each("processes", processes);
     each("initial", initial);
     each("wind", wind);
+    each("flakes", flakes);
     each("drift", drift);
     each("avalanches", avalanches);
     each("radiation", radiation);

@@ -50,7 +50,8 @@ struct Simulation::Parts {
         radiation(scene, params.radiation, geometry),
         heat(columns, params.heat),
         lakes(params.lakes, params.processes.wind && params.processes.drift),
-        flake_fall_speed_m_s(static_cast<float>(params.drift.flake_fall_speed_m_s)) {
+        flake_params(params.flakes),
+        fixed_fall_speed_m_s(params.drift.flake_fall_speed_m_s) {
     const weather::Station& station = forcing.station();
     if (params.processes.wind) {
       const wind::Anemometer anemometer{station.position_m, station.wind_height_m};
@@ -103,7 +104,19 @@ struct Simulation::Parts {
   void find_weather(Time from, Duration length) {
     conditions = forcing.over(from, length);
     local.set_air(forcing, conditions);
+    // A single column takes all that falls, at whatever speed.
+    if (scene.column_count() > 1) flake_fall_speed_m_s = static_cast<float>(flake().fall_speed_m_s);
     stopwatch.lap("weather");
+  }
+
+  // Rain at the station counts, since it is snow higher up.
+  [[nodiscard]] flakes::Flake flake() const {
+    const weather::Air& air = conditions.air;
+    flakes::Flake grown = flakes::typical_flake(
+        flake_params,
+        {air.temperature_K, air.pressure_Pa, air.snowfall_kg_m2s + air.rainfall_kg_m2s});
+    grown.fall_speed_m_s = fixed_fall_speed_m_s.value_or(grown.fall_speed_m_s);
+    return grown;
   }
 
   void find_wind() {
@@ -228,7 +241,9 @@ struct Simulation::Parts {
   Field<float> mean_site_runoff_kg_m2s;  // empty if the step has one part
   std::shared_ptr<const AirFlow> flow;
   float speed_m_s = 0;
-  float flake_fall_speed_m_s;
+  flakes::Params flake_params;
+  std::optional<double> fixed_fall_speed_m_s;
+  float flake_fall_speed_m_s = 1;
 };
 
 double estimate_memory_bytes(const scene::Layout& layout, const Params& params) {
@@ -277,6 +292,10 @@ std::span<const float> Simulation::site_runoff_kg_m2s() const {
   if (parts_->mean_site_runoff_kg_m2s.empty()) return parts_->columns.runoff_kg_m2s();
   return parts_->mean_site_runoff_kg_m2s;
 }
+
+flakes::Flake Simulation::flake() const { return parts_->flake(); }
+const AirFlow* Simulation::air_flow() const { return parts_->flow.get(); }
+float Simulation::air_flow_scale_m_s() const { return parts_->speed_m_s; }
 
 Vec3 Simulation::wind_m_s(Vec3 point_m) const {
   return parts_->speed_m_s *

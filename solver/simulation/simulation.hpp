@@ -7,6 +7,8 @@
 #include "core/archive.hpp"
 #include "core/memo.hpp"
 #include "core/time.hpp"
+#include "solver/flakes/crystal.hpp"
+#include "solver/grid/air_flow.hpp"
 #include "solver/scene/scene.hpp"
 #include "solver/simulation/budget.hpp"
 #include "solver/simulation/params.hpp"
@@ -45,10 +47,14 @@ class Simulation {
   [[nodiscard]] BudgetErrors budget_errors() const;
   [[nodiscard]] std::vector<ProcessTime> process_times() const;
 
-  // Over the last step. The last three are not restored, and wait for the next step.
+  // Over the last step. From site_runoff_kg_m2s on, they are not restored, and wait for the next
+  // step.
   [[nodiscard]] const weather::Conditions& conditions() const;
+  [[nodiscard]] flakes::Flake flake() const;
   [[nodiscard]] double runoff_kg_m2s() const;  // mean over the counted columns
   [[nodiscard]] std::span<const float> site_runoff_kg_m2s() const;
+  [[nodiscard]] const AirFlow* air_flow() const;  // null where the wind is not resolved
+  [[nodiscard]] float air_flow_scale_m_s() const;
   [[nodiscard]] Vec3 wind_m_s(Vec3 point_m) const;
   [[nodiscard]] float airborne_snow_kg_m3(Vec3 point_m) const;
 

@@ -1,0 +1,1 @@
+nivis_library(flakes PUBLIC nivis_scene)

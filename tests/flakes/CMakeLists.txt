@@ -1,0 +1,1 @@
+nivis_tests(flakes nivis_simulation)
