@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "solver/cover/noise.hpp"
+#include "core/noise.hpp"
 #include "solver/grid/loops.hpp"
 
 namespace nivis::io {
@@ -53,7 +53,7 @@ class Tile {
       for (Index i = 0; i < width_; ++i) {
         // The jitter keeps a wide penumbra from showing bands.
         shades_.push_back(shade(i, j, {0.5F, 0.5F},
-                                pattern(i, j, sun_period, cover::random_share(i, j, 0)),
+                                pattern(i, j, sun_period, random_share(i, j, 0)),
                                 pattern(i, j, sky_period)));
       }
     }

@@ -44,8 +44,8 @@ float frost_on_ice(float x, float y) {
   float second = 9;
   for (Index cell_j = j - 1; cell_j <= j + 1; ++cell_j) {
     for (Index cell_i = i - 1; cell_i <= i + 1; ++cell_i) {
-      const Vec3 seed{static_cast<float>(cell_i) + cover::random_share(cell_i, cell_j, 3),
-                      static_cast<float>(cell_j) + cover::random_share(cell_i, cell_j, 4), 0};
+      const Vec3 seed{static_cast<float>(cell_i) + random_share(cell_i, cell_j, 3),
+                      static_cast<float>(cell_j) + random_share(cell_i, cell_j, 4), 0};
       const float distance = length(seed - bent);
       second = math::min(second, math::max(nearest, distance));
       nearest = math::min(nearest, distance);
