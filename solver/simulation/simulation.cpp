@@ -294,6 +294,9 @@ std::span<const float> Simulation::site_runoff_kg_m2s() const {
 }
 
 flakes::Flake Simulation::flake() const { return parts_->flake(); }
+std::span<const float> Simulation::site_snowfall_kg_m2s() const {
+  return parts_->local.snowfall_kg_m2s;
+}
 const AirFlow* Simulation::air_flow() const { return parts_->flow.get(); }
 float Simulation::air_flow_scale_m_s() const { return parts_->speed_m_s; }
 

@@ -53,6 +53,7 @@ class Simulation {
   [[nodiscard]] flakes::Flake flake() const;
   [[nodiscard]] double runoff_kg_m2s() const;  // mean over the counted columns
   [[nodiscard]] std::span<const float> site_runoff_kg_m2s() const;
+  [[nodiscard]] std::span<const float> site_snowfall_kg_m2s() const;  // in the open
   [[nodiscard]] const AirFlow* air_flow() const;  // null where the wind is not resolved
   [[nodiscard]] float air_flow_scale_m_s() const;
   [[nodiscard]] Vec3 wind_m_s(Vec3 point_m) const;

@@ -1,0 +1,76 @@
+#include "solver/flakes/flight.hpp"
+
+#include <numbers>
+
+#include "core/constants.hpp"
+#include "core/noise.hpp"
+#include "solver/grid/loops.hpp"
+
+namespace nivis::flakes {
+namespace {
+
+// Each component is even between -1 and 1.
+NIVIS_KERNEL Vec3 random_vector(std::uint32_t id, std::uint32_t key) {
+  return 2 * Vec3{random_share(id, key, 1), random_share(id, key, 2), random_share(id, key, 3)} -
+         Vec3{1, 1, 1};
+}
+
+// Smooth noise in time, level, and within -1 and 1. Each flake keeps its own beat.
+NIVIS_KERNEL Vec3 sway(std::uint32_t id, float time_s, std::uint32_t seed) {
+  constexpr float swings_per_s = 3;
+  const float beats = swings_per_s * time_s + random_share(id, 0, seed);
+  const auto beat = static_cast<std::int32_t>(beats);
+  const float part = beats - static_cast<float>(beat);
+  const auto along = [&](std::uint32_t axis) {
+    return 2 * math::lerp(random_share(id, beat, seed + axis),
+                          random_share(id, beat + 1, seed + axis), part * part * (3 - 2 * part)) -
+           1;
+  };
+  return {along(4), along(5), 0};
+}
+
+// Both relaxations are taken exactly, so that no step is too long for them.
+NIVIS_KERNEL bool fly_one(const FlightStep& step, const AirSample& air, Batch& batch, Index n) {
+  const float dt_s = step.dt_s;
+  const float fall_m_s = batch.fall_speed_m_s[n];
+
+  const float kept = math::exp(-air.forgetting_per_s * dt_s);
+  const float kick = std::sqrt(3 * (1 - kept * kept));  // 3 makes the variance of the noise 1
+  const float push_s = (1 + kept) / 2 * dt_s;
+  const Vec3 gust = kept * batch.gust.get(n) + kick * random_vector(batch.id[n], step.key) +
+                    push_s * air.gust_gradient_per_s;
+  batch.gust.set(n, gust);
+
+  const Vec3 terminal_m_s =
+      air.wind_m_s + air.gust_m_s * gust +
+      fall_m_s * (step.flutter * sway(batch.id[n], step.time_s, step.seed) - Vec3{0, 0, 1});
+  const float lag = math::exp(-static_cast<float>(gravity_m_s2) * dt_s / fall_m_s);
+  const Vec3 velocity_m_s = terminal_m_s + lag * (batch.velocity_m_s.get(n) - terminal_m_s);
+  batch.velocity_m_s.set(n, velocity_m_s);
+
+  const Vec3 from_m = batch.position_m.get(n);
+  const Vec3 way_m = dt_s * velocity_m_s;
+  const float longest_m =
+      math::max(std::abs(way_m.x), math::max(std::abs(way_m.y), std::abs(way_m.z)));
+  const bool clear = longest_m + batch.reach_m[n] < air.clearance_m;
+  const bool inside = contains(step.box, from_m + way_m);
+  const bool free = clear && inside;
+  batch.position_m.set(n, from_m + (free ? 1.0F : 0.0F) * way_m);
+  return free;
+}
+
+NIVIS_VECTORISED void fly_all(FlightStep step, Batch& batch, std::int32_t* held) {
+  const Index count = batch.count;
+#pragma GCC ivdep
+  for (Index n = 0; n < count; ++n) {
+    held[n] = fly_one(step, step.air.at(batch.position_m.get(n)), batch, n) ? 0 : 1;
+  }
+}
+
+}  // namespace
+
+void fly(const FlightStep& step, Batch& batch, Batch::Lanes<std::int32_t>& held) {
+  fly_all(step, batch, held.data());
+}
+
+}  // namespace nivis::flakes
