@@ -13,6 +13,7 @@
 #include "io/readers/mesh_reader.hpp"
 #include "io/render/preview.hpp"
 #include "io/writers/mesh_writer.hpp"
+#include "solver/cover/dusting.hpp"
 #include "solver/cover/mesh_cover.hpp"
 #include "solver/grid/threads.hpp"
 

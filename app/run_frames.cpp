@@ -119,6 +119,8 @@ void FrameWriter::write_meshes(const Frame& frame, int number) {
   if (number == 1) save("scene.ply", cover().bare_scene());
   const cover::Meshes meshes = meshes_of(frame.sites);
   save(io::numbered("snow", number, "ply"), meshes.snow);
+  const cover::Surface dusting = cover().dusting(frame.on_sites("snow_depth_m"));
+  if (!dusting.empty()) save(io::numbered("dusting", number, "ply"), dusting);
   if (scene_.layout.lakes.empty()) return;
   save(io::numbered("ice", number, "ply"), meshes.ice);
   save(io::numbered("water", number, "ply"), meshes.water);

@@ -33,7 +33,7 @@ std::set<std::string> own_names() {
   std::set<std::string> names{
       "checkpoint.h5", "fields.h5",       "fields.xmf2",       "frames.csv",     "ice_dates.csv",
       "loads.csv",     "preview.png",     "report.html",       "scenario.toml",  "series.csv",
-      "summary.json",  "mesh/scene.ply",  "mesh/snow_#.ply",   "mesh/ice_#.ply", "mesh/water_#.ply",
+      "summary.json",  "mesh/scene.ply",  "mesh/snow_#.ply",   "mesh/dusting_#.ply", "mesh/ice_#.ply", "mesh/water_#.ply",
       "scores.csv",    "vdb/frame_#.vdb", "frames/fields_#.h5"};
   for (const auto& field : simulation::site_fields()) {
     names.insert(fmt::format("raster/{}_#.tif", field.quantity.stem));

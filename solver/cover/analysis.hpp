@@ -15,8 +15,11 @@ struct PatchSize {
 };
 
 struct Analysis {
+  explicit Analysis(const scene::TriangleMesh& solids) : rays(solids) {}
+
+  scene::RayTracer rays;  // against what the snow must not enter
+  scene::SpanMap spans;   // of the same
   SiteMap map;
-  scene::SpanMap spans;  // of what the snow must not enter
   Limits limits;
   float depth_m = 0;  // for which the limits were set
   EdgeDistance edges;

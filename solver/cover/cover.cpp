@@ -11,14 +11,6 @@
 namespace nivis::cover {
 namespace {
 
-// Objects whose outlines overlap, seen from above, are covered together.
-struct Cluster {
-  std::vector<Index> objects;
-  scene::Bounds bounds;
-
-  [[nodiscard]] Vec3 size_m() const { return bounds.high_m - bounds.low_m; }
-};
-
 bool overlap(const scene::Bounds& a, const scene::Bounds& b) {
   return a.low_m.x <= b.high_m.x && b.low_m.x <= a.high_m.x && a.low_m.y <= b.high_m.y &&
          b.low_m.y <= a.high_m.y;
@@ -27,9 +19,9 @@ bool overlap(const scene::Bounds& a, const scene::Bounds& b) {
 std::vector<Cluster> clusters_of(const std::vector<scene::Object>& objects) {
   std::vector<Cluster> clusters;
   for (Index object = 0; object < count_of(objects); ++object) {
-    if (objects[object].porosity > 0 || objects[object].mesh.triangles.empty()) continue;
-    Cluster grown{{object}, scene::bounds_of(objects[object].mesh)};
-    const auto touches = [&](const Cluster& other) { return overlap(other.bounds, grown.bounds); };
+    if (objects[object].mesh.triangles.empty()) continue;
+    Cluster grown{{object}, scene::bounds_of(objects[object].mesh), objects[object].porosity};
+    const auto touches = [&](const Cluster& other) { return other.porosity == grown.porosity && overlap(other.bounds, grown.bounds); };
     for (auto other = std::ranges::find_if(clusters, touches); other != clusters.end();
          other = std::ranges::find_if(clusters, touches)) {
       grown.objects.insert(grown.objects.end(), other->objects.begin(), other->objects.end());
@@ -106,7 +98,7 @@ Cover::Cover(const scene::Scene& scene, const Params& params) {
   for (const Cluster& cluster : clusters) {
     scene::TriangleMesh mesh;
     for (const Index object : cluster.objects) scene::append(mesh, layout.objects[object].mesh);
-    parts_->objects.emplace_back(scene, params, cluster.objects, mesh, layout.terrain, depth_m,
+    parts_->objects.emplace_back(scene, params, cluster, mesh, depth_m,
                                  cell_for(cluster, area_m2, scene, params));
   }
 
@@ -131,6 +123,12 @@ Meshes Cover::meshes(const SiteValues& sites) const {
   Meshes meshes = parts_->ground.meshes(sites, simulated_m3 - volume_m3(on_objects.mesh));
   if (!on_objects.empty()) append(meshes.snow, on_objects);
   return meshes;
+}
+
+Surface Cover::dusting(std::span<const float> snow_depth_m) const {
+  Surface coat;
+  for (const ObjectCover& objects : parts_->objects) append(coat, objects.dusting(snow_depth_m));
+  return coat;
 }
 
 }  // namespace nivis::cover

@@ -36,6 +36,10 @@ class Cover {
 
   [[nodiscard]] Meshes meshes(const SiteValues& sites) const;
 
+  // The objects' faces that are too steep for a cover, with a `dusting` weight that follows the
+  // snow round each object. The faces are the same in every frame.
+  [[nodiscard]] Surface dusting(std::span<const float> snow_depth_m) const;
+
  private:
   struct Parts;
   std::unique_ptr<Parts> parts_;

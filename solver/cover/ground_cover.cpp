@@ -8,6 +8,8 @@
 #include "solver/cover/rims.hpp"
 #include "solver/cover/slab.hpp"
 #include "solver/cover/snow_shape.hpp"
+#include "solver/cover/thin_walls.hpp"
+#include "solver/scene/surface_rays.hpp"
 
 namespace nivis::cover {
 namespace {
@@ -30,14 +32,14 @@ Index refinement_for(const PlanGrid& grid, const Params& params) {
 }
 
 // A site on each column, except where an object stands.
-SiteMap ground_sites(const Ground& ground, const scene::SpanMap& objects) {
+SiteMap ground_sites(const Ground& ground, const Solid& objects, const Limits& limits) {
   const PlanGrid& grid = ground.bed.grid;
   SiteMap map;
   map.grid = grid;
   map.first.push_back(0);
   for (Index column = 0; column < grid.columns(); ++column) {
     const float z_m = ground.shore[column] > 0 ? ground.level_m[column] : ground.bed.z_m[column];
-    const auto spans = objects.in_column(column);
+    const auto spans = objects.spans.in_column(column);
     const auto above = std::ranges::upper_bound(spans, z_m, {}, &scene::Span::top_m);
     const float ceiling_m = above == spans.end() ? open_sky : above->bottom_m;
     if (ceiling_m > z_m + 10 * thinnest_snow_m) {
@@ -48,6 +50,7 @@ SiteMap ground_sites(const Ground& ground, const scene::SpanMap& objects) {
   }
   // The simulation has already decided how steep a slope holds snow.
   link_sites(map, {.max_slope = open_sky});
+  cut_at_thin_walls(map, objects.mesh, limits);
   heal_slits(map);
   // All the ground is one patch, even where walls part it.
   map.patch.assign(map.count(), 0);
@@ -68,17 +71,14 @@ std::vector<float> ice_weights(std::vector<float> thickness_m) {
 GroundCover::GroundCover(const scene::Scene& scene, const Params& params, double depth_m)
     : scene_(scene),
       params_(params),
-      ground_(refine_ground(scene.layout, refinement_for(scene.grid(), params))) {
-  scene::TriangleMesh objects;
-  for (const scene::Object& object : scene.layout.objects) {
-    if (object.porosity == 0) scene::append(objects, object.mesh);
-  }
+      ground_(refine_ground(scene.layout, refinement_for(scene.grid(), params))),
+      analysis_(scene::solid_mesh(scene.layout)) {
+  const scene::TriangleMesh objects = scene::solid_mesh(scene.layout);
   analysis_.spans = scene::build_span_map(objects, ground_.bed.grid);
   analysis_.limits = limits_for(params, depth_m, ground_.bed.grid.cell_m);
   analysis_.depth_m = static_cast<float>(depth_m);
-  analysis_.map = ground_sites(ground_, analysis_.spans);
-  const scene::RayTracer rays(objects);
-  for (Rim& rim : analysis_.map.rims) find_wall(analysis_.map, rays, analysis_.limits, rim);
+  analysis_.map = ground_sites(ground_, {objects, analysis_.spans, analysis_.rays}, analysis_.limits);
+  for (Rim& rim : analysis_.map.rims) find_wall(analysis_.map, analysis_.rays, analysis_.limits, rim);
   measure_ground(analysis_);
 
   for (const Index lake : scene.layout.lake) is_lake_.push_back(lake != none ? 1 : 0);

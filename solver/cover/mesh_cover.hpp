@@ -29,8 +29,4 @@ class MeshCover {
 // Enough cells to draw the curve of an edge, between 256 and 1024.
 Index default_resolution(const scene::TriangleMesh& mesh, const Params& params, double depth_m);
 
-// The faces that are too steep for a cover, with a `dusting` weight for a thin coat of snow:
-// 1 at the steepest slope that holds a cover, and 0 on walls and under shelter.
-Surface dusting(const scene::TriangleMesh& mesh, const Params& params);
-
 }  // namespace nivis::cover

@@ -111,24 +111,27 @@ bool opens_sideways(const SiteMap& map, const scene::RayTracer& rays, Index site
 void drop_unreachable(SiteMap& map, const scene::RayTracer& rays, float reach_m) {
   constexpr Index sampling = 3;  // rays start from one site in three, each way
   std::vector<std::uint8_t> reached(map.patch_count);
-  for (Index site = 0; site < map.count(); ++site) {
-    if (map.patch[site] != none && map.sites[site].ceiling_m == open_sky) {
-      reached[map.patch[site]] = 1;
-    }
-  }
-  for (Index site = 0; site < map.count(); ++site) {
-    const Index patch = map.patch[site];
-    if (patch == none || reached[patch] != 0) continue;
-    const Site& at = map.sites[site];
-    if (at.i % sampling == 0 && at.j % sampling == 0 && opens_sideways(map, rays, site, reach_m)) {
-      reached[patch] = 1;
-    }
-  }
   std::vector<std::uint8_t> keep(map.count());
-  for_each_site(map, [&](Index site) {
-    keep[site] = map.sites[site].ceiling_m == open_sky ||
-                 (map.patch[site] != none && reached[map.patch[site]] != 0);
-  });
+  for (Index column = 0; column < map.grid.columns(); ++column) {
+    const Index top = map.first[column + 1] - 1;
+    if (top < map.first[column]) continue;
+    keep[top] = 1;
+    if (map.patch[top] != none) reached[map.patch[top]] = 1;
+  }
+  for (Index j = 0; j < map.grid.ny; j += sampling) {
+    for (Index i = 0; i < map.grid.nx; i += sampling) {
+      const Index column = map.grid.column(i, j);
+      for (Index site = map.first[column]; site < map.first[column + 1]; ++site) {
+        const Index patch = map.patch[site];
+        if (patch == none || reached[patch] != 0) continue;
+        if (opens_sideways(map, rays, site, reach_m)) reached[patch] = 1;
+      }
+    }
+  }
+  for_each(map.count(),
+           [keep = keep.data(), patch = map.patch.data(), reached = reached.data()](Index site) {
+             if (patch[site] != none) keep[site] = reached[patch[site]];
+           });
   keep_sites(map, keep);
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/constants.hpp"
+#include "solver/cover/dusting.hpp"
 #include "solver/cover/rims.hpp"
 #include "solver/cover/snow_shape.hpp"
 
@@ -36,15 +37,37 @@ Index object_site_near(const scene::Scene& scene, Index column, float z_m, float
   return nearest;
 }
 
+// What branches or slats are drawn with, above snow of this depth. Both numbers are by eye.
+float caught_m(float depth_m, double porosity) {
+  constexpr float most_m = 0.15F;
+  return math::min(0.5F * static_cast<float>(1 - porosity) * depth_m, most_m);
+}
+
+// Under the open sky, within a cell of the bounds.
+double mean_depth_round_m(const scene::Scene& scene, const scene::Bounds& bounds,
+                          std::span<const float> depth_m) {
+  const PlanGrid& grid = scene.grid();
+  const Index first = grid.column_at(bounds.low_m.x - grid.cell_m, bounds.low_m.y - grid.cell_m);
+  const Index last = grid.column_at(bounds.high_m.x + grid.cell_m, bounds.high_m.y + grid.cell_m);
+  double sum_m = 0;
+  Index count = 0;
+  for (Index j = first / grid.nx; j <= last / grid.nx; ++j) {
+    for (Index i = first % grid.nx; i <= last % grid.nx; ++i, ++count) {
+      sum_m += depth_m[scene.top_site[grid.column(i, j)]];
+    }
+  }
+  return sum_m / count;
+}
+
 }  // namespace
 
 ObjectCover::ObjectCover(const scene::Scene& scene, const Params& params,
-                         const std::vector<Index>& objects, const scene::TriangleMesh& mesh,
-                         const HeightField& ground, double depth_m, double cell_m)
-    : scene_(scene), params_(params) {
-  const PlanGrid grid = grid_over(scene::bounds_of(mesh), cell_m);
-  const scene::RayTracer rays(mesh);
-  analysis_.spans = spans_above(ground, scene::build_span_map(mesh, grid));
+                         const Cluster& cluster, const scene::TriangleMesh& mesh,
+                         double depth_m, double cell_m)
+    : scene_(scene), params_(params), cluster_(cluster), analysis_(mesh), full_dusting_(cover::dusting(mesh, params)) {
+  const PlanGrid grid = grid_over(cluster.bounds, cell_m);
+  const scene::RayTracer& rays = analysis_.rays;
+  analysis_.spans = spans_above(scene.layout.terrain, scene::build_span_map(mesh, grid));
   analysis_.limits = limits_for(params, depth_m, cell_m);
   analysis_.depth_m = static_cast<float>(depth_m);
   // Deep snow rounds off further in than snow of the typical depth.
@@ -57,7 +80,7 @@ ObjectCover::ObjectCover(const scene::Scene& scene, const Params& params,
   sources_.resize(map.count());
   for_each_site(map, [&](Index site) { sources_[site] = sources_of(site); });
   for (Index site = scene.column_count(); site < scene.site_count(); ++site) {
-    if (!std::ranges::binary_search(objects, scene.surfaces.object[site])) continue;
+    if (!std::ranges::binary_search(cluster.objects, scene.surfaces.object[site])) continue;
     if (const Index patch = patch_under(site); patch != none) {
       patch_of_scene_site_.emplace_back(site, patch);
     }
@@ -74,6 +97,8 @@ ObjectCover::Sources ObjectCover::sources_of(Index site) const {
   const double y = (point_m.y - grid.centre_y_m(0)) / grid.cell_m;
   const float tolerance_m = cell_m * (0.5F + 2 * std::hypot(at.slope_x, at.slope_y));
 
+  // A porous object has no sites in the simulation, so it goes by the snow below it.
+  const bool is_porous = cluster_.porosity > 0;
   Sources sources;
   float total = 0;
   for (Index corner = 0; corner < 4; ++corner) {
@@ -83,7 +108,9 @@ ObjectCover::Sources ObjectCover::sources_of(Index site) const {
     const auto dx = static_cast<float>(i - x);
     const auto dy = static_cast<float>(j - y);
     const float z_m = at.z_m + cell_m * (at.slope_x * dx + at.slope_y * dy);
-    const Index source = object_site_near(scene_, grid.column(i, j), z_m, tolerance_m);
+    const Index column = grid.column(i, j);
+    const Index source = is_porous ? scene_.top_site[column]
+                                   : object_site_near(scene_, column, z_m, tolerance_m);
     if (source == none) continue;
     sources.sites[corner] = source;
     total += sources.weights[corner] = (1 - std::abs(dx)) * (1 - std::abs(dy)) + 1e-4F;
@@ -127,6 +154,12 @@ Field<float> ObjectCover::sample(std::span<const float> values) const {
 Surface ObjectCover::snow(const SiteValues& values) const {
   SnowLoad load = simulated_load(analysis_.map);
   load.depth_m = sample(values.snow_depth_m);
+  if (cluster_.porosity > 0) {
+    for_each_site(analysis_.map, [&](Index site) {
+      const bool is_sheltered = analysis_.map.sites[site].ceiling_m != open_sky;
+      load.depth_m[site] = is_sheltered ? 0 : caught_m(load.depth_m[site], cluster_.porosity);
+    });
+  }
   load.wetness = sample(values.wetness);
   for (const auto& [site, patch] : patch_of_scene_site_) {
     load.volume_m3[patch] = load.volume_m3[patch].value_or(0) +
@@ -138,6 +171,15 @@ Surface ObjectCover::snow(const SiteValues& values) const {
     load.site_attributes[1].values.push_back(kelvin - static_cast<float>(melting_point_K));
   }
   return shape_snow(analysis_, params_, std::move(load));
+}
+
+Surface ObjectCover::dusting(std::span<const float> snow_depth_m) const {
+  constexpr double whitening_m = 0.05;  // by eye
+  const auto share = static_cast<float>(
+      -std::expm1(-mean_depth_round_m(scene_, cluster_.bounds, snow_depth_m) / whitening_m));
+  Surface coat = full_dusting_;
+  for (float& weight : coat.attributes.front().values) weight *= share;
+  return coat;
 }
 
 }  // namespace nivis::cover

@@ -5,14 +5,24 @@
 
 namespace nivis::cover {
 
+// Objects of one porosity whose outlines overlap, seen from above, are covered together.
+struct Cluster {
+  std::vector<Index> objects;  // numbers in the layout, in order
+  scene::Bounds bounds;
+  double porosity = 0;
+
+  [[nodiscard]] Vec3 size_m() const { return bounds.high_m - bounds.low_m; }
+};
+
 class ObjectCover {
  public:
-  // `objects` are numbers in the layout, and `mesh` is theirs together.
-  ObjectCover(const scene::Scene& scene, const Params& params, const std::vector<Index>& objects,
-              const scene::TriangleMesh& mesh, const HeightField& ground, double depth_m,
+  // `mesh` is that of the cluster's objects together.
+  ObjectCover(const scene::Scene& scene, const Params& params, const Cluster& cluster,
+              const scene::TriangleMesh& mesh, double depth_m,
               double cell_m);
 
   [[nodiscard]] Surface snow(const SiteValues& values) const;
+  [[nodiscard]] Surface dusting(std::span<const float> snow_depth_m) const;
 
  private:
   // The simulation's sites from which one of ours takes its values.
@@ -27,7 +37,9 @@ class ObjectCover {
 
   const scene::Scene& scene_;
   Params params_;
+  Cluster cluster_;
   Analysis analysis_;
+  Surface full_dusting_;
   std::vector<Sources> sources_;
   std::vector<std::pair<Index, Index>> patch_of_scene_site_;
 };

@@ -52,21 +52,21 @@ Route slide(const Analysis& analysis, Index site) {
 }
 
 // Whether snow from a rim can blow in to the site, or a wall stands between.
-bool is_open_to(const Analysis& analysis, const scene::RayTracer& rays, Index site, Rim rim) {
+bool is_open_to(const Analysis& analysis, Index site, Rim rim) {
   const Site& at = analysis.map.sites[site];
   const float height_m = math::min(analysis.depth_m, 0.5F * (at.ceiling_m - at.z_m));
   const Vec3 eye_m = analysis.map.position_m(site) + Vec3{0, 0, height_m};
   rim.reach += 1;
   Vec3 way_m = analysis.map.position_m(rim) - eye_m;
   way_m.z = math::max(at.slope_x * way_m.x + at.slope_y * way_m.y, 0.0F);
-  return length(way_m) == 0 || !rays.blocked({eye_m, normalised(way_m), length(way_m)});
+  return length(way_m) == 0 || !analysis.rays.blocked({eye_m, normalised(way_m), length(way_m)});
 }
 
-Route fall(const Analysis& analysis, const scene::RayTracer& rays, Index site) {
+Route fall(const Analysis& analysis, Index site) {
   const SiteMap& map = analysis.map;
   const Rim& rim = map.rims[analysis.edges.rim[site]];
   const Index below = site - 1;
-  if (below >= map.first[map.column_of(site)] && is_open_to(analysis, rays, below, rim)) {
+  if (below >= map.first[map.column_of(site)] && is_open_to(analysis, below, rim)) {
     return {.from = site, .to = {below, below}, .straight_down = true};
   }
   const float z_m = map.sites[rim.site].z_m;
@@ -165,7 +165,7 @@ Index cut_floor(SiteMap& map, const scene::SpanMap& spans) {
   return patch;
 }
 
-std::vector<Route> find_routes(const Analysis& analysis, const scene::RayTracer& rays) {
+std::vector<Route> find_routes(const Analysis& analysis) {
   const SiteMap& map = analysis.map;
   std::vector<Route> routes;
   for (Index site = 0; site < map.count(); ++site) {
@@ -174,7 +174,7 @@ std::vector<Route> find_routes(const Analysis& analysis, const scene::RayTracer&
   for_each_range(count_of(routes), 1024, [&](Index begin, Index end) {
     for (Index k = begin; k < end; ++k) {
       const Index site = routes[k].from;
-      routes[k] = map.patch[site] == none ? slide(analysis, site) : fall(analysis, rays, site);
+      routes[k] = map.patch[site] == none ? slide(analysis, site) : fall(analysis, site);
     }
   });
   return in_order(std::move(routes), map.count());

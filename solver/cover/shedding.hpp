@@ -26,7 +26,7 @@ struct Shedding {
 // The ground of a scene is cut off square where it ends, and so keeps all its snow. Returns it.
 Index cut_floor(SiteMap& map, const scene::SpanMap& spans);
 
-std::vector<Route> find_routes(const Analysis& analysis, const scene::RayTracer& rays);
+std::vector<Route> find_routes(const Analysis& analysis);
 
 struct Snowfall {
   SnowLoad load;

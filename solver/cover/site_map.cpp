@@ -1,6 +1,7 @@
 #include "solver/cover/site_map.hpp"
 
 #include <cmath>
+#include <type_traits>
 
 namespace nivis::cover {
 namespace {
@@ -9,18 +10,20 @@ bool can_link(const Site& from, const Site& to, Index side, float cell_m, const 
   if (from.footing == Footing::steep || to.footing == Footing::steep) return false;
   if (math::max(from.z_m, to.z_m) >= math::min(from.ceiling_m, to.ceiling_m)) return false;
   const float rise_m = to.z_m - from.z_m;
+  if (std::abs(rise_m) <= cell_m * limits.max_slope) return true;
   const float expected_m = 0.5F * cell_m * (from.slope_towards(side) + to.slope_towards(side));
-  return std::abs(rise_m) <= cell_m * limits.max_slope ||
-         std::abs(rise_m - expected_m) <= limits.step_m;
+  return std::abs(rise_m - expected_m) <= limits.step_m;
 }
 
 // From the top down, so that higher sites are preferred and links never cross.
 void link_columns(SiteMap& map, Index column, Index next, Index side, const Limits& limits) {
   Index from = map.first[column + 1] - 1;
   Index to = map.first[next + 1] - 1;
-  while (from >= map.first[column] && to >= map.first[next]) {
-    if (can_link(map.sites[from], map.sites[to], side, static_cast<float>(map.grid.cell_m),
-                 limits)) {
+  const Index lowest_from = map.first[column];
+  const Index lowest_to = map.first[next];
+  const auto cell_m = static_cast<float>(map.grid.cell_m);
+  while (from >= lowest_from && to >= lowest_to) {
+    if (can_link(map.sites[from], map.sites[to], side, cell_m, limits)) {
       map.links[from][side] = to;
       map.links[to][opposite(side)] = from;
       --from;
@@ -101,18 +104,23 @@ void keep_sites(SiteMap& map, const std::vector<std::uint8_t>& keep) {
   const Index kept = renumbered.back();
   if (kept == map.count()) return;
 
-  for (Index site = 0; site < map.count(); ++site) {
-    if (keep[site] == 0) continue;
-    Links links = map.links[site];
-    for (Index& link : links) link = is_site(link) ? renumbered[link] : link;
-    map.links[renumbered[site]] = links;
-    map.sites[renumbered[site]] = map.sites[site];
-    map.patch[renumbered[site]] = map.patch[site];
-  }
+  // Into new fields, so that later steps can have the memory of the old ones.
+  const auto shorten = [&](auto& field) {
+    std::remove_reference_t<decltype(field)> shorter(kept);
+    for_each_range(count_of(keep), loop_block, [&](Index begin, Index end) {
+      for (Index site = begin; site < end; ++site) {
+        if (keep[site] != 0) shorter[renumbered[site]] = field[site];
+      }
+    });
+    field = std::move(shorter);
+  };
+  shorten(map.links);
+  shorten(map.sites);
+  shorten(map.patch);
+  for_each_site(map, [&](Index site) {
+    for (Index& link : map.links[site]) link = is_site(link) ? renumbered[link] : link;
+  });
   for (Index& first : map.first) first = renumbered[first];
-  map.sites.resize(kept);
-  map.links.resize(kept);
-  map.patch.resize(kept);
 }
 
 }  // namespace nivis::cover

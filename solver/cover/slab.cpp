@@ -144,26 +144,32 @@ class Mesher {
     }
   }
 
-  // A fan from the chain's second site. Only two spirals side by side can share a diagonal.
+  [[nodiscard]] Index links_in_chain(Index site, Index border) const {
+    Index links = 0;
+    for (Index side = right_of(border); !borders_[site].has(side); side = left_of(side), ++links) {
+      site = map_.links[site][side];
+    }
+    return links;
+  }
+
+  // A fan from the chain's second site. A chain that winds over itself fans from its first border
+  // instead, since two such spirals side by side could share a diagonal between sites.
   template <class Add>
   void chain(Index site, Index border, const Add& add) const {
+    const Index links = links_in_chain(site, border);
+    const bool from_border = links == 0 || links >= sides;
     const Post start = post(site, border);
-    Post apex = post(site);
     Index side = right_of(border);
-    Index steps = 0;
-    for (; !borders_[site].has(side); side = left_of(side), ++steps) {
+    const Post apex = from_border ? start : post(map_.links[site][side]);
+    if (!from_border) face(apex, start, post(site), add);
+    for (Index k = 0; k < links; ++k, side = left_of(side)) {
       const Index next = map_.links[site][side];
-      if (steps == 0) {
-        apex = post(next);
-        face(apex, start, post(site), add);
-      } else if (steps > 1) {
-        face(apex, post(site), post(next), add);
-      }
+      if (from_border || k > 1) face(apex, post(site), post(next), add);
       site = next;
     }
     const Post end = post(site, side);
-    if (steps > 1) face(apex, post(site), end, add);
-    face(apex, end, start, add);
+    if (from_border || links > 1) face(apex, post(site), end, add);
+    if (!from_border) face(apex, end, start, add);
     if (end.top != end.bottom) add({start.top, end.top, end.bottom});
     if (start.top != start.bottom) add({start.top, end.bottom, start.bottom});
   }

@@ -7,6 +7,7 @@
 #include "solver/cover/edge_profile.hpp"
 #include "solver/cover/noise.hpp"
 #include "solver/cover/slab.hpp"
+#include "solver/cover/solids.hpp"
 #include "solver/cover/subdivision.hpp"
 
 namespace nivis::cover {
@@ -19,11 +20,17 @@ void add_relief(const Analysis& analysis, const Params& params, SnowLoad& load) 
   const auto waves_per_cell = static_cast<float>(grid.cell_m / wavelength_m);
   const auto noise = static_cast<float>(params.noise);
   const auto seed = static_cast<std::uint32_t>(params.seed);
+  // Sites are too wide for vector loads, so their places are set apart first.
+  Field<std::array<float, 2>> places(analysis.map.count());
+  for_each_site(analysis.map, [&](Index site) {
+    const Site& at = analysis.map.sites[site];
+    places[site] = {static_cast<float>(at.i), static_cast<float>(at.j)};
+  });
   for_each(analysis.map.count(),
            [=, depth_m = load.depth_m.data(), relief_m = analysis.relief_m.data(),
-            sites = analysis.map.sites.data(), full_m = analysis.depth_m](Index site) {
-             const float bump = bumps(waves_per_cell * static_cast<float>(sites[site].i),
-                                      waves_per_cell * static_cast<float>(sites[site].j), seed);
+            place = places.data(), full_m = analysis.depth_m](Index site) {
+             const float bump = bumps(waves_per_cell * place[site][0],
+                                      waves_per_cell * place[site][1], seed);
              const float levelling = relief_m[site] / math::max(depth_m[site], full_m);
              depth_m[site] *= math::max(1 + levelling, 0.2F) * (1 + noise * bump);
            });
@@ -259,6 +266,7 @@ Surface shape_snow(const Analysis& analysis, const Params& params, SnowLoad load
   Field<float> thickness_m(analysis.map.count());
   SlabMesh slab = mesh_snow(analysis, params, load, thickness_m);
   fit_volumes(analysis, load, slab, thickness_m);
+  keep_out_of_solids(analysis.map, analysis.rays, load.level_m, thickness_m, slab);
 
   Surface snow;
   snow.groups = {{"snow"}};

@@ -103,11 +103,30 @@ struct EdgeFunction {
 };
 
 struct Crossing {
-  Index column;  // counted from the band's first
   float z_m;
   std::uint32_t triangle;
   std::uint32_t part;
   bool faces_up;
+};
+
+// The part of a row that a triangle covers. Heights are linear in the two edge functions.
+struct Run {
+  Index first_column;  // counted from the band's first
+  Index end_column;
+  Crossing corner;     // at the height of the triangle's first corner
+  std::array<double, 2> rise_m;  // for each unit of an edge function
+  std::array<std::int64_t, 2> area;
+  std::array<std::int64_t, 2> area_per_column;
+
+  [[nodiscard]] bool is_level() const { return rise_m[0] == 0 && rise_m[1] == 0; }
+  [[nodiscard]] Crossing at(Index column) const {
+    const Index k = column - first_column;
+    Crossing crossing = corner;
+    const double above_m = rise_m[0] * static_cast<double>(area[0] + k * area_per_column[0]) +
+                           rise_m[1] * static_cast<double>(area[1] + k * area_per_column[1]);
+    crossing.z_m = static_cast<float>(corner.z_m + above_m);
+    return crossing;
+  }
 };
 
 struct Source {
@@ -117,8 +136,7 @@ struct Source {
   MeshParts parts;
 };
 
-void rasterise(const Source& source, std::uint32_t triangle, Cells band,
-               std::vector<Crossing>& crossings) {
+void rasterise(const Source& source, std::uint32_t triangle, Cells band, std::vector<Run>& runs) {
   const auto& p = source.plan.points;
   const int shift = source.plan.shift;
   auto [a, b, c] = source.mesh.triangles[triangle];
@@ -141,12 +159,13 @@ void rasterise(const Source& source, std::uint32_t triangle, Cells band,
   for (Index j = std::max(rows.first, band.first); j <= std::min(rows.last, band.last); ++j) {
     Cells row = along;
     for (const EdgeFunction& edge : edges) row = edge.left_part(row, j);
-    for (Index i = row.first; i <= row.last; ++i) {
-      const double rise_m = towards_b_m * static_cast<double>(edges[1].at(i, j)) +
-                            towards_c_m * static_cast<double>(edges[2].at(i, j));
-      crossings.push_back({source.grid.column(i, j - band.first), static_cast<float>(z_m + rise_m),
-                           triangle, part, faces_up});
-    }
+    if (row.first > row.last) continue;
+    runs.push_back({.first_column = source.grid.column(row.first, j - band.first),
+                    .end_column = source.grid.column(row.last, j - band.first) + 1,
+                    .corner = {v[a].z, triangle, part, faces_up},
+                    .rise_m = {towards_b_m, towards_c_m},
+                    .area = {edges[1].at(row.first, j), edges[2].at(row.first, j)},
+                    .area_per_column = {edges[1].per_i, edges[2].per_i}});
   }
 }
 
@@ -226,28 +245,48 @@ void add_column(std::span<Crossing> crossings, const MeshParts& parts, std::vect
   join(pieces, parts, spans);
 }
 
-// Writes how many spans each of the band's columns has, and returns them.
+// A counting sort.
+std::vector<const Run*> by_first_column(const std::vector<Run>& runs, Index columns) {
+  std::vector<Index> end(columns);
+  for (const Run& run : runs) ++end[run.first_column];
+  std::partial_sum(end.begin(), end.end(), end.begin());
+  std::vector<const Run*> sorted(runs.size());
+  for (const Run& run : runs) sorted[--end[run.first_column]] = &run;
+  return sorted;
+}
+
+// Writes how many spans each of the band's columns has, and returns them. It sweeps the columns
+// with the runs that are under way. Where those stay the same and are level, as through the floors
+// of a building, a column is a copy of the last.
 std::vector<Span> spans_of_band(const Source& source, std::span<const std::uint32_t> triangles,
                                 Cells rows, std::span<Index> span_counts) {
-  std::vector<Crossing> found;
-  found.reserve(2 * span_counts.size());
-  for (const std::uint32_t triangle : triangles) rasterise(source, triangle, rows, found);
-
-  // A counting sort by column, which leaves `first` at the start of each.
-  std::vector<Index> first(span_counts.size() + 1);
-  for (const Crossing& crossing : found) ++first[crossing.column];
-  std::partial_sum(first.begin(), first.end(), first.begin());
-  std::vector<Crossing> sorted(found.size());
-  for (const Crossing& crossing : found) sorted[--first[crossing.column]] = crossing;
+  std::vector<Run> runs;
+  for (const std::uint32_t triangle : triangles) rasterise(source, triangle, rows, runs);
+  const std::vector<const Run*> waiting = by_first_column(runs, count_of(span_counts));
 
   std::vector<Span> spans;
   spans.reserve(span_counts.size());
+  std::vector<const Run*> under_way;
+  std::vector<Crossing> crossings;
   std::vector<Span> pieces;
-  for (std::size_t column = 0; column < span_counts.size(); ++column) {
+  auto next = waiting.begin();
+  for (Index column = 0; column < count_of(span_counts);) {
+    std::erase_if(under_way, [&](const Run* run) { return run->end_column <= column; });
+    for (; next != waiting.end() && (*next)->first_column == column; ++next) {
+      under_way.push_back(*next);
+    }
+    Index same_until = next == waiting.end() ? count_of(span_counts) : (*next)->first_column;
+    crossings.resize(under_way.size());
+    for (std::size_t k = 0; k < under_way.size(); ++k) {
+      const Run& run = *under_way[k];
+      crossings[k] = run.at(column);
+      same_until = std::min(same_until, run.is_level() ? run.end_column : column + 1);
+    }
     const Index before = count_of(spans);
-    add_column({sorted.data() + first[column], sorted.data() + first[column + 1]}, source.parts,
-               pieces, spans);
-    span_counts[column] = count_of(spans) - before;
+    add_column(crossings, source.parts, pieces, spans);
+    const Index count = count_of(spans) - before;
+    for (Index k = 0; k < count * (same_until - column - 1); ++k) spans.push_back(spans[before + k]);
+    for (; column < same_until; ++column) span_counts[column] = count;
   }
   return spans;
 }

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "core/constants.hpp"
+#include "solver/cover/dusting.hpp"
 #include "solver/cover/mesh_cover.hpp"
 #include "tests/scenes.hpp"
 
@@ -102,6 +103,45 @@ TEST(MeshCover, IsClosedAndKeepsWhatFellOnAnyBoxes) {
     const FallenSnow fallen = MeshCover(on_floor(boxes), {}, 0.12, 64).cover(0.12);
     RC_ASSERT(is_closed(fallen.snow.mesh));
     RC_ASSERT(std::abs(volume_m3(fallen.snow.mesh) / (12 * 0.12) - 1) < 0.005);
+  }));
+}
+
+TEST(MeshCover, IsClosedWhereAPatchWindsOverItself) {
+  const TriangleMesh mesh = on_floor({{{-0.13F, -0.65F, 0.013F}, {0.039F, -0.585F, 0.195F}},
+                                      {{-0.247F, -0.78F, 0.013F}, {-0.156F, -0.585F, 0.052F}}});
+  EXPECT_TRUE(is_closed(MeshCover(mesh, {}, 0.12, 64).cover(0.12).snow.mesh));
+}
+
+// Inside a convex solid, a point is behind all its faces.
+bool is_inside(const TriangleMesh& convex, Vec3 point_m) {
+  for (std::size_t t = 0; t < convex.triangles.size(); ++t) {
+    const Vec3 normal = normalised(scene::area_vector_m2(convex, t));
+    if (dot(point_m - convex.vertices_m[convex.triangles[t][0]], normal) > -1e-5F) return false;
+  }
+  return true;
+}
+
+TEST(MeshCover, PutsNoVertexInsideAnyTurnedAndLeaningBoxes) {
+  EXPECT_TRUE(rc::check([] {
+    const auto pick = [](int least, int most) {
+      return 0.013F * static_cast<float>(*rc::gen::resize(100, rc::gen::inRange(least, most)));
+    };
+    std::vector<TriangleMesh> solids{on_floor({})};
+    TriangleMesh mesh = solids.front();
+    for (int k = 0; k < 3; ++k) {
+      const Vec3 half_m{pick(1, 40), pick(1, 40), pick(2, 40)};
+      const Vec3 centre_m{pick(-50, 50), pick(-40, 40), pick(0, 30)};
+      const Vec3 axis = normalised({pick(-60, 60), pick(-60, 60), 1});
+      TriangleMesh& box = solids.emplace_back(box_mesh({-1 * half_m, half_m}));
+      for (Vec3& corner_m : box.vertices_m) corner_m = centre_m + scene::about_normal(axis, corner_m);
+      scene::append(mesh, box);
+    }
+    const Surface snow = MeshCover(mesh, {}, 0.12, 64).cover(0.12).snow;
+    RC_ASSERT(is_closed(snow.mesh));
+    for (const TriangleMesh& solid : solids) {
+      RC_ASSERT(std::ranges::count_if(snow.mesh.vertices_m,
+                                      [&](Vec3 v) { return is_inside(solid, v); }) == 0);
+    }
   }));
 }
 
