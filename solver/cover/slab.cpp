@@ -32,6 +32,21 @@ struct Borders {
   }
 };
 
+// The sites round a corner of the grid, from one border to the next.
+struct Chain {
+  Index first = none;
+  Index second = none;
+  Index last = none;
+  Index side = 0;  // of the last site's border
+  Index links = 0;
+
+  // Most fan from their second site. One that winds over itself must not, since two such spirals
+  // side by side could share a diagonal.
+  [[nodiscard]] bool fans_from_border() const { return links == 0 || links >= sides; }
+  // The third corner of the triangle between the two borders.
+  [[nodiscard]] Index inner() const { return fans_from_border() ? last : second; }
+};
+
 class Mesher {
  public:
   Mesher(const SiteMap& map, const Slab& slab)
@@ -90,7 +105,7 @@ class Mesher {
     if (!borders.has(0) && !borders.has(1)) ring(site, add);
     if (borders.all == 0) return;
     for (Index side = 0; side < sides; ++side) {
-      if (borders.has(side)) chain(site, side, add);
+      if (borders.has(side)) polygon(site, side, add);
     }
   }
 
@@ -144,32 +159,48 @@ class Mesher {
     }
   }
 
-  [[nodiscard]] Index links_in_chain(Index site, Index border) const {
-    Index links = 0;
-    for (Index side = right_of(border); !borders_[site].has(side); side = left_of(side), ++links) {
-      site = map_.links[site][side];
+  [[nodiscard]] Chain follow(Index site, Index border) const {
+    Chain chain{.first = site, .last = site, .side = right_of(border)};
+    for (; !borders_[chain.last].has(chain.side); chain.side = left_of(chain.side)) {
+      chain.last = map_.links[chain.last][chain.side];
+      if (++chain.links == 1) chain.second = chain.last;
     }
-    return links;
+    return chain;
   }
 
-  // A fan from the chain's second site. A chain that winds over itself fans from its first border
-  // instead, since two such spirals side by side could share a diagonal between sites.
+  // All of a chain's polygon but the triangle on its outer edge.
   template <class Add>
-  void chain(Index site, Index border, const Add& add) const {
-    const Index links = links_in_chain(site, border);
-    const bool from_border = links == 0 || links >= sides;
-    const Post start = post(site, border);
-    Index side = right_of(border);
-    const Post apex = from_border ? start : post(map_.links[site][side]);
-    if (!from_border) face(apex, start, post(site), add);
-    for (Index k = 0; k < links; ++k, side = left_of(side)) {
+  void fan(const Chain& chain, Index border, const Add& add) const {
+    const Post start = post(chain.first, border);
+    const bool from_border = chain.fans_from_border();
+    const Post apex = from_border ? start : post(chain.second);
+    if (!from_border) face(apex, start, post(chain.first), add);
+    Index site = chain.first;
+    for (Index k = 0, side = right_of(border); k < chain.links; ++k, side = left_of(side)) {
       const Index next = map_.links[site][side];
       if (from_border || k > 1) face(apex, post(site), post(next), add);
       site = next;
     }
-    const Post end = post(site, side);
-    if (from_border || links > 1) face(apex, post(site), end, add);
-    if (!from_border) face(apex, end, start, add);
+    if (!from_border && chain.links > 1) face(apex, post(site), post(site, chain.side), add);
+  }
+
+  template <class Add>
+  void polygon(Index site, Index border, const Add& add) const {
+    const Chain chain = follow(site, border);
+    fan(chain, border, add);
+    const Post inner = post(chain.inner());
+    const Post start = post(site, border);
+    const Post end = post(chain.last, chain.side);
+    const Chain next = follow(chain.last, chain.side);
+    if (layers_ == 2 && next.last == site && next.side == border) {
+      // An outline of two edges has no width, and needs no wall. Between two seams, top and bottom
+      // would share that edge, so the bottom crosses it.
+      const bool on_seams = start.top == start.bottom && end.top == end.bottom;
+      add({inner.top, end.top, start.top});
+      add({inner.bottom, start.bottom, on_seams ? post(next.inner()).bottom : end.bottom});
+      return;
+    }
+    face(inner, end, start, add);
     if (end.top != end.bottom) add({start.top, end.top, end.bottom});
     if (start.top != start.bottom) add({start.top, end.bottom, start.bottom});
   }

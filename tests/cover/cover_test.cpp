@@ -133,7 +133,8 @@ TEST(MeshCover, PutsNoVertexInsideAnyTurnedAndLeaningBoxes) {
       const Vec3 centre_m{pick(-50, 50), pick(-40, 40), pick(0, 30)};
       const Vec3 axis = normalised({pick(-60, 60), pick(-60, 60), 1});
       TriangleMesh& box = solids.emplace_back(box_mesh({-1 * half_m, half_m}));
-      for (Vec3& corner_m : box.vertices_m) corner_m = centre_m + scene::about_normal(axis, corner_m);
+      for (Vec3& corner_m : box.vertices_m)
+        corner_m = centre_m + scene::about_normal(axis, corner_m);
       scene::append(mesh, box);
     }
     const Surface snow = MeshCover(mesh, {}, 0.12, 64).cover(0.12).snow;
@@ -286,6 +287,37 @@ TEST(GroundCover, KeepsTheVolumeOfAnyPatchySnow) {
     RC_ASSERT(is_closed(snow.mesh));
     RC_ASSERT(std::abs(volume_m3(snow.mesh) - simulated_m3) <= 0.005 * simulated_m3);
   }));
+}
+
+TEST(ObjectCover, DustsASpireAsTheSnowRoundItGrows) {
+  scene::Layout layout = flat_layout(12, 12, 1);
+  for (Vec3& corner_m : add_box(layout, {-1, -1, 0}, {1, 1, 6}).mesh.vertices_m) {
+    if (corner_m.z > 0) corner_m = {0.1F * corner_m.x, 0.1F * corner_m.y, corner_m.z};
+  }
+  const float full = std::ranges::max(dusting(layout.objects[0].mesh, {}).attribute("dusting"));
+  ASSERT_GT(full, 0.3);
+  const scene::Scene world = scene::build_scene(std::move(layout));
+  const Cover cover(world, {});
+  for (const float depth_m : {0.0F, 0.05F, 1.0F}) {
+    const Surface coat = cover.dusting(std::vector<float>(world.site_count(), depth_m));
+    EXPECT_EQ(coat.mesh.triangles.size(), 8);
+    EXPECT_NEAR(std::ranges::max(coat.attribute("dusting")), full * (1 - std::exp(-depth_m / 0.05)),
+                1e-5);
+  }
+}
+
+TEST(ObjectCover, CapsAHedgeWithSnowThatTheGroundGivesUp) {
+  scene::Layout layout = flat_layout(12, 12, 1);
+  add_box(layout, {-4, -1, 0}, {4, 1, 2}).porosity = 0.5;
+  const scene::Scene world = scene::build_scene(std::move(layout));
+  const std::vector<float> zero(world.site_count());
+  const std::vector<float> depth_m(world.site_count(), 0.4F);
+  const Cover cover(world, plain());
+  const Surface snow = cover.meshes({depth_m, zero, zero, zero}).snow;
+  EXPECT_TRUE(is_closed(snow.mesh));
+  EXPECT_NEAR(height_m(scene::RayTracer(snow.mesh), {0, 0, 3}), 2.1, 1e-3);
+  EXPECT_NEAR(volume_m3(snow.mesh) / (144 * 0.4), 1, 0.005);
+  EXPECT_TRUE(cover.meshes({zero, zero, zero, zero}).snow.empty());
 }
 
 // A hut, and a round lake whose western half is frozen.
