@@ -11,6 +11,7 @@
 #include "app/run_record.hpp"
 #include "app/run_results.hpp"
 #include "core/log.hpp"
+#include "io/catalyst/session.hpp"
 #include "io/report/report.hpp"
 #include "io/writers/checkpoint.hpp"
 #include "io/writers/files.hpp"
@@ -68,6 +69,7 @@ class Run {
       io::load_checkpoint(folder_.checkpoint(), [&](Archive& archive) { keep(archive); });
       note(fmt::format("resuming from {}", to_iso8601(simulation_.time())));
     }
+    catalyst_.start(folder_.path());
     folder_.claim(count_of(frames_.times()));
     io::write_text(folder_ / "scenario.toml", scenario_.resolved_toml);
   }
@@ -83,11 +85,13 @@ class Run {
     save_checkpoint();
     if (simulation_.time() < scenario_.end) {
       write_results("interrupted");
+      catalyst_.finish();
       throw std::runtime_error(
           fmt::format("interrupted at {}. Repeat the command with --resume to go on from there.",
                       to_iso8601(simulation_.time())));
     }
     write_results("finished");
+    catalyst_.finish();
   }
 
  private:
@@ -101,6 +105,7 @@ class Run {
       record_.add_step();
       write_frame_if_due();
       output_time_.lap("output");
+      catalyst_.hand_over_if_due();
       if (seconds_since(saved) >= scenario_.output.checkpoint_every_s) {
         check_budgets(simulation_);
         save_checkpoint();
@@ -168,7 +173,8 @@ class Run {
 
   [[nodiscard]] io::Summary summarise(const std::string& status) const {
     std::vector<simulation::ProcessTime> seconds{{"total", seconds_since(began_)}};
-    for (const auto& times : {simulation_.process_times(), output_time_.times()}) {
+    for (const auto& times :
+         {simulation_.process_times(), output_time_.times(), catalyst_.times()}) {
       seconds.insert(seconds.end(), times.begin(), times.end());
     }
     return {.scenario = scenario_.name,
@@ -194,6 +200,7 @@ class Run {
   simulation::Simulation simulation_;
   Record record_;
   FrameWriter frames_;
+  io::catalyst::Session catalyst_{scenario_, simulation_, [] { return stop_requested != 0; }};
 };
 
 }  // namespace

@@ -52,7 +52,7 @@ FrameWriter::FrameWriter(const io::Scenario& scenario, const scene::Scene& scene
       scene_(scene),
       folder_(folder),
       selection_(selection_for(scenario, scene)),
-      layout_{scenario.name, scene, selection_},
+      layout_{scenario.name, scenario.start, scene, selection_},
       preview_sites_(site_fields().size()) {}
 
 void FrameWriter::write(const simulation::Simulation& simulation) {

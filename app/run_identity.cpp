@@ -81,7 +81,8 @@ bool may_change(const std::string& key, const std::string& value) {
   constexpr std::array free_keys{"time.end", "output.every", "output.at",
                                  "output.checkpoint_every"};
   const bool is_path = value.size() > 1 && value[1] == '/';
-  return is_path || key.starts_with("preview.") || std::ranges::count(free_keys, key) > 0;
+  return is_path || key.starts_with("preview.") || key.starts_with("output.catalyst") ||
+         std::ranges::count(free_keys, key) > 0;
 }
 
 std::vector<std::string> changed_settings(std::string_view toml_then, std::string_view toml_now) {

@@ -16,6 +16,11 @@ need() {
   missing_reasons+=("  ${absent[*]}: $why")
 }
 
+need_paraview() {
+  need "run Catalyst pipelines" paraview paraview-dev python3-paraview python3-dev
+  need "render with no display" xvfb libgl1-mesa-dri
+}
+
 install_needed() {
   ((${#missing_packages[@]})) || return 0
   if ! command -v apt-get >/dev/null; then

@@ -1,7 +1,8 @@
 #include "io/scenario/outputs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <charconv>
 #include <cmath>
 #include <set>
 
@@ -87,6 +88,23 @@ Duration default_frame_interval(const Schedule& schedule) {
   return std::max<std::int64_t>(1, span / schedule.step / 10) * schedule.step;
 }
 
+// Counted from the start, with one more at the end.
+std::vector<Time> read_interval(const Section& output, const std::string& key,
+                                const Schedule& schedule) {
+  const auto [start, end] = schedule.period;
+  const Duration every = output.duration(key, default_frame_interval(schedule));
+  constexpr std::int64_t most_frames = 1'000'000;
+  if (every == 0s || every % schedule.step != 0s || (end - start) / every > most_frames) {
+    output.fail(key,
+                fmt::format("must be a whole number of steps of {}, and give at most {} frames.",
+                            duration_text(schedule.step), most_frames));
+  }
+  std::vector<Time> times;
+  for (Time time = start + every; time < end; time += every) times.push_back(time);
+  times.push_back(end);
+  return times;
+}
+
 std::vector<Time> read_frame_times(const Section& output, const Schedule& schedule,
                                    const TimeZone& zone) {
   const auto [start, end] = schedule.period;
@@ -102,17 +120,53 @@ std::vector<Time> read_frame_times(const Section& output, const Schedule& schedu
                      schedule.step);
   }
   if (times.empty() || output.has("every")) {
-    const Duration every = output.duration("every", default_frame_interval(schedule));
-    constexpr std::int64_t most_frames = 1'000'000;
-    if (every == 0s || every % schedule.step != 0s || (end - start) / every > most_frames) {
-      output.fail("every",
-                  fmt::format("must be a whole number of steps of {}, and give at most {} frames.",
-                              duration_text(schedule.step), most_frames));
-    }
-    for (Time time = start + every; time < end; time += every) times.insert(time);
-    times.insert(end);
+    for (const Time time : read_interval(output, "every", schedule)) times.insert(time);
   }
   return {times.begin(), times.end()};
+}
+
+std::filesystem::path read_pipeline(const Section& output) {
+  const Keys own{"overview", "drifts", "lake"};
+  const std::string given = *output.text("catalyst");
+  if (std::ranges::count(own, lower_case(given)) > 0) return lower_case(given) + ".py";
+  std::filesystem::path script = std::filesystem::absolute(*output.path("catalyst"));
+  std::error_code unreadable;
+  if (!std::filesystem::is_regular_file(script, unreadable)) {
+    output.fail("catalyst", fmt::format("names no file: {}.\nGive a Python script, or one of {}.",
+                                        script.string(), fmt::join(own, ", ")));
+  }
+  output.assume(fmt::format("output.catalyst: a run executes {} as a program, with your rights.",
+                            script.string()));
+  return script;
+}
+
+std::string read_live_address(const Section& output) {
+  std::string address = output.text("catalyst_live").value_or("");
+  if (address.empty()) return address;
+  const std::size_t colon = address.rfind(':');
+  const char* end = address.data() + address.size();
+  std::uint16_t port = 0;
+  const bool has_host = colon != std::string::npos && colon > 0;
+  if (!has_host || std::from_chars(&address[colon + 1], end, port).ptr != end || port == 0) {
+    output.fail("catalyst_live", "needs a host and a port, as in \"localhost:22222\".");
+  }
+  return address;
+}
+
+std::optional<CatalystOptions> read_catalyst(const Section& output, const Schedule& schedule,
+                                             const std::vector<Time>& frame_times) {
+  if (!output.has("catalyst")) {
+    for (const char* key : {"catalyst_every", "catalyst_live"}) {
+      if (output.has(key)) output.fail(key, "needs a pipeline. Add catalyst = \"overview\".");
+    }
+    return {};
+  }
+  if (output.text("catalyst")->empty()) return {};  // so that --set can turn it off
+  return CatalystOptions{read_pipeline(output),
+                         output.has("catalyst_every")
+                             ? read_interval(output, "catalyst_every", schedule)
+                             : frame_times,
+                         read_live_address(output)};
 }
 
 }  // namespace
@@ -127,7 +181,8 @@ std::vector<Probe> read_probes(const Section& root, const scene::Layout& layout)
 
 OutputOptions read_output(const Section& output, const Schedule& schedule, const TimeZone& zone,
                           GroundKind kind) {
-  output.allow({"every", "at", "formats", "fields", "voxel_m", "checkpoint_every", "catalyst"});
+  output.allow({"every", "at", "formats", "fields", "voxel_m", "checkpoint_every", "catalyst",
+                "catalyst_every", "catalyst_live"});
   OutputOptions options;
   options.frame_times = read_frame_times(output, schedule, zone);
 
@@ -145,8 +200,7 @@ OutputOptions read_output(const Section& output, const Schedule& schedule, const
   options.voxel_m = output.number("voxel_m", {1e-4, 1e4});
   options.checkpoint_every_s =
       static_cast<double>(output.duration("checkpoint_every", 5min).count());
-  if (output.path("catalyst"))
-    output.assume("Warning: output.catalyst is not used: nivis has no Catalyst adaptor yet.");
+  options.catalyst = read_catalyst(output, schedule, options.frame_times);
   return options;
 }
 

@@ -24,12 +24,19 @@ struct Probe {
   std::vector<double> depths_m;
 };
 
+struct CatalystOptions {
+  std::filesystem::path script;  // absolute, or the file name of a pipeline that comes with nivis
+  std::vector<Time> times;       // at which it runs
+  std::string live;              // host:port of a ParaView that may watch, or empty
+};
+
 struct OutputOptions {
   std::vector<Time> frame_times;  // rising, each at the end of a step
   std::vector<std::string> formats;
   std::vector<std::string> fields;  // empty: all
   std::optional<double> voxel_m;    // of the VDB grids
   double checkpoint_every_s = 300;  // of wall-clock time
+  std::optional<CatalystOptions> catalyst;
 };
 
 struct Scenario {

@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <numeric>
 
 #include "io/writers/files.hpp"
 
@@ -147,6 +148,11 @@ void CfFile::add_variable(const Variable& variable) {
   check(H5Pset_deflate(settings, 1));
   const Handle dataset = create(variable.quantity, variable.axes, H5T_NATIVE_FLOAT, settings);
   if (std::isnan(variable.background)) set_attribute(dataset, "_FillValue", variable.background);
+  if (variable.labels.empty()) return;
+  std::vector<float> flags(std::ranges::count(variable.labels, ' ') + 1);
+  std::iota(flags.begin(), flags.end(), 0.0F);
+  check(H5LTset_attribute_float(dataset, ".", "flag_values", flags.data(), flags.size()));
+  set_attribute(dataset, "flag_meanings", variable.labels);
 }
 
 void CfFile::write_slice(const Variable& variable, hsize_t slice, std::span<const float> values) {

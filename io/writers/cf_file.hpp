@@ -13,6 +13,7 @@ struct Variable {
   simulation::Quantity quantity;
   std::vector<std::string> axes;  // slowest first. The first counts slices: times or winters
   float background;               // stretches of this value take no room
+  std::string_view labels = {};   // what the values 0, 1... stand for, parted by spaces
 };
 
 class CfFile {

@@ -55,7 +55,10 @@ Variable map_variable(Index field) {
 
 Variable volume_variable(Index index) {
   const simulation::VolumeField& field = simulation::volume_fields()[index];
-  return {field.quantity, {"time", "voxel_z", "voxel_y", "voxel_x"}, field.background()};
+  return {field.quantity,
+          {"time", "voxel_z", "voxel_y", "voxel_x"},
+          field.background(),
+          field.kind == simulation::VolumeKind::label ? simulation::material_names : ""};
 }
 
 Variable site_load_variable() {
@@ -73,9 +76,7 @@ std::vector<Variable> frame_variables(const FieldsLayout& layout) {
 
 Field<float> filled_box(const VoxelGrid& grid, const Field<float>& band, float background) {
   Field<float> box(static_cast<std::size_t>(grid.nz) * grid.plan.columns(), background);
-  grid.for_each_voxel([&](Index i, Index j, Index level, Index place) {
-    box[level * grid.plan.columns() + grid.plan.column(i, j)] = band[place];
-  });
+  grid.spread(band, box);
   return box;
 }
 

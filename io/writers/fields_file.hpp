@@ -12,6 +12,7 @@ namespace nivis::io {
 
 struct FieldsLayout {
   std::string title;
+  Time start;
   const scene::Scene& scene;
   const simulation::Selection& selection;
 };

@@ -28,15 +28,29 @@ struct Slice {
   Index frames;
 };
 
-std::string attribute(std::string_view name, std::string_view centre, const Shape& shape,
-                      Slice slice) {
+std::string one_frame(std::string_view name, const Shape& shape, Slice slice) {
   const std::size_t rank = shape.size() + 1;
   return fmt::format(
-      "  <Attribute Name='{}' Center='{}'><DataItem ItemType='HyperSlab' Dimensions='{}'>"
-      "<DataItem Format='XML' Dimensions='3 {}'>{} {} {}</DataItem>{}</DataItem></Attribute>\n",
-      name, centre, spaced(shape), rank, spaced(with_first(slice.frame, Shape(rank - 1, 0))),
+      "<DataItem ItemType='HyperSlab' Dimensions='{}'>"
+      "<DataItem Format='XML' Dimensions='3 {}'>{} {} {}</DataItem>{}</DataItem>",
+      spaced(shape), rank, spaced(with_first(slice.frame, Shape(rank - 1, 0))),
       spaced(Shape(rank, 1)), spaced(with_first(1, shape)),
       stored(name, with_first(slice.frames, shape), 4));
+}
+
+std::string attribute(std::string_view name, std::string_view centre, const Shape& shape,
+                      Slice slice) {
+  return fmt::format("  <Attribute Name='{}' Center='{}'>{}</Attribute>\n", name, centre,
+                     one_frame(name, shape, slice));
+}
+
+// The three components as one vector, for streamlines and arrows.
+std::string wind_attribute(const Shape& shape, Slice slice) {
+  return fmt::format(
+      "  <Attribute Name='{}' AttributeType='Vector' Center='Cell'><DataItem ItemType='Function' "
+      "Function='JOIN($0, $1, $2)' Dimensions='{} 3'>{}{}{}</DataItem></Attribute>\n",
+      simulation::wind_vector_name, spaced(shape), one_frame("u_m_s", shape, slice),
+      one_frame("v_m_s", shape, slice), one_frame("w_m_s", shape, slice));
 }
 
 std::string surface(const FieldsLayout& layout, Slice slice) {
@@ -64,9 +78,11 @@ std::string volume(const FieldsLayout& layout, Slice slice) {
       spaced({voxels.nz + 1, plan.ny + 1, plan.nx + 1}), triple, voxels.bottom_m,
       place.origin_y_m + plan.south_m, place.origin_x_m + plan.west_m, triple, voxels.layer_m,
       plan.cell_m, plan.cell_m);
+  const Shape shape{voxels.nz, plan.ny, plan.nx};
   for (const Index field : layout.selection.volumes) {
-    text += attribute(simulation::volume_fields()[field].quantity.name, "Cell",
-                      {voxels.nz, plan.ny, plan.nx}, slice);
+    const std::string_view name = simulation::volume_fields()[field].quantity.name;
+    text += attribute(name, "Cell", shape, slice);
+    if (name == "w_m_s") text += wind_attribute(shape, slice);
   }
   return text;
 }
@@ -76,9 +92,9 @@ std::string over_time(std::string_view name, const FieldsLayout& layout,
   std::string text =
       fmt::format("<Grid Name='{}' GridType='Collection' CollectionType='Temporal'>\n", name);
   for (Index frame = 0; frame < count_of(times); ++frame) {
-    const std::chrono::duration<double, std::ratio<3600>> hours = times[frame] - times.front();
     text += fmt::format(" <Grid Name='{}'>\n  <Time Value='{}'/>\n{} </Grid>\n", name,
-                        hours.count(), describe(layout, Slice{frame, count_of(times)}));
+                        hours_between(layout.start, times[frame]),
+                        describe(layout, Slice{frame, count_of(times)}));
   }
   return text + "</Grid>\n";
 }

@@ -16,7 +16,17 @@ using column::Kind;
 using enum VolumeKind;
 
 // In the order of `fields`.
-enum Channel { temperature, snow, ice, water, east_wind, north_wind, up_wind, airborne_snow };
+enum Channel {
+  temperature,
+  snow,
+  ice,
+  water,
+  east_wind,
+  north_wind,
+  up_wind,
+  airborne_snow,
+  material
+};
 
 constexpr std::array fields{
     VolumeField{{"temperature_K", "temperature", "K",
@@ -33,6 +43,9 @@ constexpr std::array fields{
     VolumeField{{"w_m_s", "velocity", "m s-1", "Upward wind", "upward_air_velocity"}, component},
     VolumeField{{"airborne_snow_kg_m3", "airborne_snow", "kg m-3", "Falling and blowing snow"},
                 amount},
+    VolumeField{{"material", "material", "1",
+                 "What fills most of the voxel: 0 air, 1 snow, 2 ice, 3 water, 4 ground, 5 object"},
+                label},
 };
 
 // To 16 significant bits (0.008 K), since the rest is noise that would not compress.
@@ -44,10 +57,18 @@ float rounded(double value) {
 struct Contents {
   std::array<double, 4> thickness_m{};  // by Kind
   double temperature_Km = 0;            // weighted by thickness
+  double object_m = 0;                  // of the solid
 
   [[nodiscard]] double of(Kind kind) const { return thickness_m[static_cast<int>(kind)]; }
   [[nodiscard]] double matter_m() const {
     return of(Kind::snow) + of(Kind::ice) + of(Kind::water) + of(Kind::solid);
+  }
+  // In the order of material_names.
+  [[nodiscard]] double main_material(double full_m) const {
+    const std::array shares_m{
+        full_m - matter_m(),        of(Kind::snow), of(Kind::ice), of(Kind::water),
+        of(Kind::solid) - object_m, object_m};
+    return static_cast<double>(std::ranges::max_element(shares_m) - shares_m.begin());
   }
 };
 
@@ -83,13 +104,13 @@ class VoxelColumn {
       for (const column::Slab& slab : slabs_) {
         const bool last_solid = &slab == &slabs_.back() && slab.kind == Kind::solid;
         add_slab(slab, last_solid ? floor_m : std::max(floor_m, z_m + slab.bottom_m),
-                 z_m + slab.top_m);
+                 z_m + slab.top_m, site != column);
       }
       floor_m = z_m + scene_.sites.headroom_m[site];
     }
   }
 
-  void add_slab(const column::Slab& slab, double bottom_m, double top_m) {
+  void add_slab(const column::Slab& slab, double bottom_m, double top_m, bool on_object) {
     const double base_m = grid_.bottom_m + lowest_ * grid_.layer_m;
     auto n = static_cast<Index>(std::max(0.0, (bottom_m - base_m) / grid_.layer_m));
     for (; n < count_of(contents_); ++n) {
@@ -99,6 +120,7 @@ class VoxelColumn {
       if (overlap_m <= 0) continue;
       contents_[n].thickness_m[static_cast<int>(slab.kind)] += overlap_m;
       contents_[n].temperature_Km += overlap_m * slab.temperature_K;
+      if (on_object && slab.kind == Kind::solid) contents_[n].object_m += overlap_m;
     }
   }
 
@@ -118,6 +140,7 @@ class VoxelColumn {
     values[north_wind] = wind_m_s.y;
     values[up_wind] = wind_m_s.z;
     values[airborne_snow] = in_air ? simulation_.airborne_snow_kg_m3(centre_m) : 0;
+    values[material] = contents.main_material(full_m);
     return values;
   }
 

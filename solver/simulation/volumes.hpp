@@ -30,6 +30,17 @@ struct VoxelGrid {
       }
     }
   }
+
+  // The place of a voxel in the whole box, with x fastest.
+  [[nodiscard]] std::size_t cell(Index i, Index j, Index level) const {
+    return static_cast<std::size_t>(level) * plan.columns() + plan.column(i, j);
+  }
+
+  // Copies a field of the band to its places in the box, and leaves the rest as it is.
+  void spread(std::span<const float> band, std::span<float> box) const {
+    for_each_voxel(
+        [&](Index i, Index j, Index level, Index place) { box[cell(i, j, level)] = band[place]; });
+  }
 };
 
 // Calls visit(column of sites) at even spacing across a column of voxels, and returns how often.
@@ -49,9 +60,15 @@ Index for_each_covered_column(const VoxelGrid& grid, const PlanGrid& sites, Inde
 // Throws InputError if a given one is too fine.
 VoxelGrid choose_voxel_grid(const scene::Scene& scene, std::optional<double> voxel_m);
 
+// Of the wind's components as one array, where a format has vectors.
+inline constexpr std::string_view wind_vector_name = "wind_m_s";
+
+inline constexpr std::string_view material_names = "air snow ice water ground object";
+
 enum class VolumeKind {
   amount,     // zero where there is none
   state,      // NaN where there is nothing to have it
+  label,      // a place in material_names; NaN outside the band
   component,  // of a vector; x, y and z follow each other and share their stem
 };
 

@@ -2,9 +2,14 @@
 import csv
 import json
 import os
+import re
 import subprocess
 
+import numpy as np
+from osgeo import gdal
+
 NIVIS = os.environ["NIVIS"]
+PLY_TYPES = {"float": "<f4", "double": "<f8", "uchar": "u1"}
 
 # Sixteen by twelve cells of 2 m. The ground rises to the east and faster to the north, so that no
 # flip or swap of axes goes unseen.
@@ -104,3 +109,22 @@ def read_rows(file):
 
 def read_summary(results):
     return json.loads((results / "summary.json").read_text())
+
+
+def raster_value(file, x, y):
+    raster = gdal.Open(str(file))
+    column, row = gdal.ApplyGeoTransform(gdal.InvGeoTransform(raster.GetGeoTransform()), x, y)
+    return raster.ReadAsArray()[int(row), int(column)]
+
+
+def ply_vertices(file):
+    header, body = file.read_bytes().split(b"end_header\n", 1)
+    count, properties = re.search(r"element vertex (\d+)\n((?:property.*\n)+)",
+                                  header.decode()).groups()
+    types = [(name, PLY_TYPES[kind]) for _, kind, name in map(str.split, properties.splitlines())]
+    return np.frombuffer(body, types, int(count))
+
+
+def top_near(vertices, x, y):
+    near = np.maximum(abs(vertices["x"] - x), abs(vertices["y"] - y)) <= CELL / 2
+    return vertices["z"][near].max()

@@ -10,10 +10,8 @@ import pytest
 import xarray
 from osgeo import gdal
 
-from program import (CELL, NIVIS, POND, SCENE, SHED, ground_m, read_rows, read_summary, run,
-                     write_scenario)
-
-PLY_TYPES = {"float": "<f4", "double": "<f8", "uchar": "u1"}
+from program import (CELL, NIVIS, POND, SCENE, SHED, ground_m, ply_vertices, raster_value,
+                     read_rows, read_summary, run, top_near, write_scenario)
 
 
 @pytest.fixture(scope="module")
@@ -27,25 +25,6 @@ def results(tmp_path_factory):
 @pytest.fixture(scope="module", name="last")
 def last_frame(results):
     return xarray.load_dataset(results / "fields.h5", engine="netcdf4").isel(time=-1, winter=0)
-
-
-def raster_value(file, x, y):
-    raster = gdal.Open(str(file))
-    column, row = gdal.ApplyGeoTransform(gdal.InvGeoTransform(raster.GetGeoTransform()), x, y)
-    return raster.ReadAsArray()[int(row), int(column)]
-
-
-def ply_vertices(file):
-    header, body = file.read_bytes().split(b"end_header\n", 1)
-    count, properties = re.search(r"element vertex (\d+)\n((?:property.*\n)+)",
-                                  header.decode()).groups()
-    types = [(name, PLY_TYPES[kind]) for _, kind, name in map(str.split, properties.splitlines())]
-    return np.frombuffer(body, types, int(count))
-
-
-def top_near(vertices, x, y):
-    near = np.maximum(abs(vertices["x"] - x), abs(vertices["y"] - y)) <= CELL / 2
-    return vertices["z"][near].max()
 
 
 def test_fields_have_times_units_and_a_projection(last):
@@ -103,7 +82,8 @@ def test_voxels_hold_the_snow_of_the_maps(last):
 def test_the_wind_in_the_vdb_blows_east(results, last):
     grids, _ = pyopenvdb.readAll(str(results / "vdb" / "frame_0004.vdb"))
     grids = {grid.name: grid for grid in grids}
-    assert set(grids) == {"temperature", "snow", "ice", "water", "velocity", "airborne_snow"}
+    assert set(grids) == {"temperature", "snow", "ice", "water", "velocity", "airborne_snow",
+                          "material"}
     index = grids["velocity"].transform.worldToIndexCellCentered((*POND, 2011))
     u, v, _ = grids["velocity"].getConstAccessor().getValue(index)
     assert u == last.u_m_s.sel(voxel_x=POND[0], voxel_y=POND[1], voxel_z=2011)

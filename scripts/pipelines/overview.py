@@ -1,0 +1,18 @@
+# script-version: 2.0
+"""The whole scene, with its snow, lakes and objects."""
+from typing import Any
+
+from paraview import catalyst
+
+from nivis_views import Picture, WinterScene, dataset
+
+options = catalyst.Options()
+options.ExtractsOutputDirectory = "."
+picture = Picture("overview")
+scene = WinterScene(picture)
+picture.look_at(dataset("surface").GetBounds(), bearing_deg=205, elevation_deg=32)
+
+
+def catalyst_execute(info: Any) -> None:
+    scene.update()
+    picture.stamp()
