@@ -62,7 +62,7 @@ AirBox::AirBox(const scene::Bounds& box, float finest_m, const scene::TriangleMe
       };
       const Vec3 place{along(1, 0), along(shape_.step_north(), 1), along(shape_.step_up(), 2)};
       const LocalAir air = air_at(shape_.low_m + cell_m * place);
-      nodes_[n] = {air.wind_m_s, gust_of(air)};
+      nodes_[n] = AirNode{air.wind_m_s.x, air.wind_m_s.y, air.wind_m_s.z, gust_of(air)};
       // Gusts that last T spread parcels as a diffusivity of gust^2 T does (Taylor 1921).
       cells_[n].forgetting_per_s =
           air.eddy_viscosity_m2_s > 0 ? math::square(gust_of(air)) / air.eddy_viscosity_m2_s : 1;
@@ -71,7 +71,7 @@ AirBox::AirBox(const scene::Bounds& box, float finest_m, const scene::TriangleMe
   find_clearances(solids);
   calm_gusts_at_solids();
   for (const AirNode& node : nodes_) {
-    top_speed_m_s_ = std::max(top_speed_m_s_, length(node.wind_m_s) + node.gust_m_s);
+    top_speed_m_s_ = std::max(top_speed_m_s_, length({node[0], node[1], node[2]}) + node[3]);
   }
 }
 
@@ -138,7 +138,7 @@ void AirBox::calm_gusts_at_solids() {
   for (Index cell = 0; cell < count_of(cells_); ++cell) {
     if (cells_[cell].clearance_m >= 0) continue;
     for (Index corner = 0; corner < 8; ++corner) {
-      nodes_[cell + shape_.number(corner % 2, corner / 2 % 2, corner / 4)].gust_m_s = 0;
+      nodes_[cell + shape_.number(corner % 2, corner / 2 % 2, corner / 4)][3] = 0;
     }
   }
 }

@@ -14,11 +14,9 @@ struct LocalAir {
   float eddy_viscosity_m2_s = 0;
 };
 
-// At a corner of the cells.
-struct alignas(16) AirNode {
-  Vec3 wind_m_s;
-  float gust_m_s = 0;  // standard deviation of each component
-};
+// At a corner of the cells, in m/s: the wind's three components, then the standard deviation of
+// each one's gusts.
+using AirNode [[gnu::vector_size(4 * sizeof(float))]] = float;
 
 struct AirCell {
   float forgetting_per_s = 0;  // 1 / T, the rate at which a gust is forgotten
@@ -29,9 +27,13 @@ struct AirCell {
 struct AirSample {
   Vec3 wind_m_s;
   float gust_m_s = 0;
-  Vec3 gust_gradient_per_s;
-  float forgetting_per_s = 0;
-  float clearance_m = 0;  // from the point itself
+  Vec3 gust_change_m_s;  // across the cell
+  AirCell cell;
+};
+
+struct Place {
+  Index cell = 0;
+  Vec3 share;  // of the way across it
 };
 
 // What kernels hold. A cell has the number of its lowest corner.
@@ -48,41 +50,34 @@ struct AirView {
     return i + j * step_north() + k * step_up();
   }
 
-  // Trilinear. The point must be in the box.
-  [[nodiscard]] NIVIS_KERNEL AirSample at(Vec3 point_m) const {
-    const float per_m = 1 / cell_m;
-    const Vec3 place = per_m * (point_m - low_m);
-    const Index i = math::min(static_cast<Index>(place.x), count[0] - 1);
-    const Index j = math::min(static_cast<Index>(place.y), count[1] - 1);
-    const Index k = math::min(static_cast<Index>(place.z), count[2] - 1);
-    const Vec3 in =
-        place - Vec3{static_cast<float>(i), static_cast<float>(j), static_cast<float>(k)};
-    const Index cell = number(i, j, k);
+  // The point must be in the box.
+  [[nodiscard]] NIVIS_KERNEL Place locate(Vec3 point_m) const {
+    const Vec3 cells_in = (1 / cell_m) * (point_m - low_m);
+    const Index i = math::min(static_cast<Index>(cells_in.x), count[0] - 1);
+    const Index j = math::min(static_cast<Index>(cells_in.y), count[1] - 1);
+    const Index k = math::min(static_cast<Index>(cells_in.z), count[2] - 1);
+    return {number(i, j, k),
+            cells_in - Vec3{static_cast<float>(i), static_cast<float>(j), static_cast<float>(k)}};
+  }
 
-    const auto mix = [](AirNode a, AirNode b, float share) {
-      return AirNode{a.wind_m_s + share * (b.wind_m_s - a.wind_m_s),
-                     math::lerp(a.gust_m_s, b.gust_m_s, share)};
+  // Trilinear, with a whole node in each vector operation: gathering one number for many parcels
+  // at a time takes twice as long.
+  [[nodiscard]] NIVIS_KERNEL AirSample at(Place place) const {
+    const Index cell = place.cell;
+    const Vec3 in = place.share;
+    const auto row = [&](Index n) { return nodes[n] + in.x * (nodes[n + 1] - nodes[n]); };
+    const auto row_slope = [&](Index n) { return nodes[n + 1] - nodes[n]; };
+    const auto across = [&](const auto& of, Index n) {
+      return of(n) + in.y * (of(n + step_north()) - of(n));
     };
-    const auto upward = [&](Index n) { return mix(nodes[n], nodes[n + step_up()], in.z); };
-    const AirNode south_west = upward(cell);
-    const AirNode south_east = upward(cell + 1);
-    const AirNode north_west = upward(cell + step_north());
-    const AirNode north_east = upward(cell + step_north() + 1);
-    const AirNode west = mix(south_west, north_west, in.y);
-    const AirNode east = mix(south_east, north_east, in.y);
-    const AirNode here = mix(west, east, in.x);
-
-    const auto rise = [&](Index n) { return nodes[n + step_up()].gust_m_s - nodes[n].gust_m_s; };
-    const auto row_rise = [&](Index n) { return math::lerp(rise(n), rise(n + 1), in.x); };
-    const Vec3 change{east.gust_m_s - west.gust_m_s,
-                      math::lerp(north_west.gust_m_s - south_west.gust_m_s,
-                                 north_east.gust_m_s - south_east.gust_m_s, in.x),
-                      math::lerp(row_rise(cell), row_rise(cell + step_north()), in.y)};
-
-    const auto to_side = [](float share) { return math::min(share, 1 - share); };
-    const float inset = math::min(to_side(in.x), math::min(to_side(in.y), to_side(in.z)));
-    return {here.wind_m_s, here.gust_m_s, per_m * change, cells[cell].forgetting_per_s,
-            cells[cell].clearance_m + inset * cell_m};
+    const auto upward = [&](AirNode low, AirNode high) { return low + in.z * (high - low); };
+    const Index above = cell + step_up();
+    const AirNode east = upward(across(row_slope, cell), across(row_slope, above));
+    const AirNode north =
+        upward(row(cell + step_north()) - row(cell), row(above + step_north()) - row(above));
+    const AirNode up = across(row, above) - across(row, cell);
+    const AirNode here = across(row, cell) + in.z * up;
+    return {{here[0], here[1], here[2]}, here[3], {east[3], north[3], up[3]}, cells[cell]};
   }
 };
 

@@ -86,7 +86,8 @@ void Inflow::add_side(Vec3 inward) {
       const float first = static_cast<float>(probe % probes) / (probes - 1);
       const float second = static_cast<float>(row) / (probes - 1);
       const Vec3 shares{first, inward.x != 0 ? first : second, second};
-      const AirSample air = snow_.air.at(patch.corner_m + each_times(shares, patch.sides_m));
+      const AirSample air =
+          snow_.air.at(snow_.air.locate(patch.corner_m + each_times(shares, patch.sides_m)));
       patch.fastest_m_s =
           std::max(patch.fastest_m_s,
                    dot(air.wind_m_s, inward) + widest_deviation * air.gust_m_s + fall_m_s);
@@ -117,7 +118,7 @@ Parcel Inflow::draw(const Patch& patch, Dice& dice) const {
   felt_m.z =
       std::min(felt_m.z + math::square(parcel.fall_speed_m_s) / static_cast<float>(gravity_m_s2),
                snow_.box.high_m.z);
-  const AirSample air = snow_.air.at(felt_m);
+  const AirSample air = snow_.air.at(snow_.air.locate(felt_m));
   const Vec3 sway = static_cast<float>(params_.flutter) / 2 * Vec3{dice.normal(), dice.normal(), 0};
   parcel.velocity_m_s =
       air.wind_m_s + air.gust_m_s * parcel.gust + parcel.fall_speed_m_s * (sway - Vec3{0, 0, 1});

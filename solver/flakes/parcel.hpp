@@ -30,7 +30,8 @@ struct Parcel {
 
 // Parcels as vector lanes take them. One batch is one task for a thread.
 struct alignas(64) Batch {
-  static constexpr Index capacity = 1024;
+  // No power of two, or every array would compete for the same lines of the cache.
+  static constexpr Index capacity = 1008;
   template <class T>
   using Lanes = std::array<T, capacity>;
 
