@@ -32,7 +32,7 @@ def run_pipeline(folder, pipeline, *options, status=0):
 
 def write_case(folder, script=""):
     # Snow stays on the roof, and the voxels' box has three different sides.
-    scene = SCENE.replace("speed_m_s = 5", "speed_m_s = 2").replace("[6, 6, 4]", "[6, 6, 6]")
+    scene = SCENE.replace("speed_m_s = 5", "speed_m_s = 2").replace("[6, 6, 4]", "[6, 6, 12]")
     write_scenario(folder, scene)
     (folder / "script.py").write_text(script)
     return folder
