@@ -15,6 +15,7 @@ NIVIS_KERNEL constexpr float edge_curve(float across) {
 struct EdgeProfile {
   float width_m;  // 1 / c
   float height;   // of the full depth: less than one on a patch too small for the whole curve
+  float lip;      // how far the snow leans out, in depths
 
   [[nodiscard]] float share_at(float distance_m) const {
     return height * edge_curve(distance_m / width_m);
@@ -30,8 +31,12 @@ inline EdgeProfile edge_profile(const Analysis& analysis, const Params& params, 
   const float width_m = math::min(depths * depth_m, analysis.limits.reach_m);
   const float least_m = least_edge_cells * static_cast<float>(analysis.map.grid.cell_m);
   const PatchSize patch = analysis.patches[analysis.map.patch[site]];
+  // On a face much steeper than 45 degrees a lip would fold back over the edge.
+  const Site& at = analysis.map.sites[site];
+  const float steepness = (math::square(at.slope_x) + math::square(at.slope_y)) / 2;
   return {.width_m = math::min(math::max(width_m, least_m), patch.crest_m),
-          .height = patch.radius_m < width_m ? patch.radius_m / width_m : 1};
+          .height = patch.radius_m < width_m ? patch.radius_m / width_m : 1,
+          .lip = static_cast<float>(params.lip) / (1 + math::square(steepness))};
 }
 
 }  // namespace nivis::cover

@@ -77,8 +77,10 @@ GroundCover::GroundCover(const scene::Scene& scene, const Params& params, double
   analysis_.spans = scene::build_span_map(objects, ground_.bed.grid);
   analysis_.limits = limits_for(params, depth_m, ground_.bed.grid.cell_m);
   analysis_.depth_m = static_cast<float>(depth_m);
-  analysis_.map = ground_sites(ground_, {objects, analysis_.spans, analysis_.rays}, analysis_.limits);
-  for (Rim& rim : analysis_.map.rims) find_wall(analysis_.map, analysis_.rays, analysis_.limits, rim);
+  analysis_.map =
+      ground_sites(ground_, {objects, analysis_.spans, analysis_.rays}, analysis_.limits);
+  for (Rim& rim : analysis_.map.rims)
+    find_wall(analysis_.map, analysis_.rays, analysis_.limits, rim);
   measure_ground(analysis_);
 
   for (const Index lake : scene.layout.lake) is_lake_.push_back(lake != none ? 1 : 0);
@@ -166,7 +168,8 @@ Surface GroundCover::ice(const Ice& ice, const Attribute& temperature) const {
     top_m[site] = map.position_m(site) + Vec3{0, 0, freeboard * thickness_m[site]};
     bottom_m[site] = level_m_[site] - (1 - freeboard) * thickness_m[site];
   });
-  SlabMesh slab = mesh_slab(map, {presence, level_m_, top_m, bottom_m, {}});
+  SlabMesh slab =
+      mesh_slab(map, {presence, level_m_, top_m, bottom_m, {}, freeboard * thinnest_ice_m});
   std::vector<Attribute> attributes{{"thickness_m", thickness_at_vertices(slab, thickness_m)},
                                     {"coverage", ice_weights(at_vertices(slab, thickness_m))},
                                     {temperature.name, at_vertices(slab, temperature.values)}};

@@ -44,7 +44,7 @@ float held_m(const Analysis& analysis, const Params& params, const Weather& weat
       edge_profile(analysis, params, site, weather.depth_m, weather.wetness);
   const float full_m = profile.height * weather.depth_m;
   // The curve leaves out h w / 5 of the section, and the lip adds 16/45 of its reach times h.
-  const float lip_m = static_cast<float>(params.lip) * math::min(full_m, profile.width_m);
+  const float lip_m = profile.lip * math::min(full_m, profile.width_m);
   const float regained = math::min(16 * lip_m / (9 * profile.width_m), 1.0F);
   const float curve = edge_curve(analysis.edges.distance_m[site] / profile.width_m);
   const float offered_m =

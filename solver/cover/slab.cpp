@@ -13,38 +13,29 @@ namespace {
 using Vertex = std::uint32_t;
 using Triangle = std::array<Vertex, 3>;
 
-// The top and bottom vertices at a site or border. They are one on a seam.
+// The top and bottom vertices at a site or border.
 struct Post {
   Vertex top;
   Vertex bottom;
 };
 
-// Which of a site's sides are borders, and which of those have two vertices: a bit a side.
+// Which of a site's sides are borders: a bit a side.
 struct Borders {
   bool present = false;
   std::uint8_t all = 0;
-  std::uint8_t upright = 0;
 
   [[nodiscard]] bool has(Index side) const { return (all >> side & 1) != 0; }
-  [[nodiscard]] Vertex vertices_before(Index side) const {
-    const unsigned earlier = (1U << side) - 1;
-    return std::popcount(all & earlier) + std::popcount(upright & earlier);
+  // The site's own comes first.
+  [[nodiscard]] Vertex posts_before(Index side) const {
+    return 1 + std::popcount(all & ((1U << side) - 1));
   }
 };
 
 // The sites round a corner of the grid, from one border to the next.
 struct Chain {
-  Index first = none;
-  Index second = none;
   Index last = none;
   Index side = 0;  // of the last site's border
   Index links = 0;
-
-  // Most fan from their second site. One that winds over itself must not, since two such spirals
-  // side by side could share a diagonal.
-  [[nodiscard]] bool fans_from_border() const { return links == 0 || links >= sides; }
-  // The third corner of the triangle between the two borders.
-  [[nodiscard]] Index inner() const { return fans_from_border() ? last : second; }
 };
 
 class Mesher {
@@ -58,7 +49,7 @@ class Mesher {
     for_each_site(map, [&](Index site) {
       if (slab.presence[site] <= 0) return;
       borders_[site] = borders_of(site);
-      first_vertex_[site + 1] = layers_ + borders_[site].vertices_before(sides);
+      first_vertex_[site + 1] = layers_ * borders_[site].posts_before(sides);
     });
     std::partial_sum(first_vertex_.begin(), first_vertex_.end(), first_vertex_.begin());
   }
@@ -73,6 +64,10 @@ class Mesher {
       out.site[next] = site;
       out.role[next++] = role;
     };
+    const auto add_seam = [&](Vec3 point_m) {
+      add(point_m + Vec3{0, 0, slab_.seam_m}, Role::seam);
+      if (layers_ == 2) add(point_m, Role::seam);
+    };
     add(slab_.top_m[site], Role::top);
     if (layers_ == 2) add(at_height(site, slab_.bottom_m), Role::bottom);
     for (Index side = 0; side < sides; ++side) {
@@ -81,14 +76,14 @@ class Mesher {
       if (is_site(link)) {
         const float share = slab_.presence[site] / (slab_.presence[site] - slab_.presence[link]);
         const Vec3 from_m = at_height(site, slab_.level_m);
-        add(from_m + math::clamp(share, 0.02F, 0.98F) * (at_height(link, slab_.level_m) - from_m),
-            Role::seam);
+        add_seam(from_m +
+                 math::clamp(share, 0.02F, 0.98F) * (at_height(link, slab_.level_m) - from_m));
         continue;
       }
       const Rim& rim = map_.rims[rim_of(link)];
       const Vec3 offset_m = rim.reach * map_.step_m(site, side);
       if (rim.edge == Edge::drop) {
-        add(at_height(site, slab_.level_m) + offset_m, Role::seam);
+        add_seam(at_height(site, slab_.level_m) + offset_m);
         continue;
       }
       const float height_m = slab_.top_m[site].z - slab_.level_m[site];
@@ -114,11 +109,7 @@ class Mesher {
     Borders borders{.present = true};
     for (Index side = 0; side < sides; ++side) {
       const Index link = map_.links[site][side];
-      if (is_site(link) && slab_.presence[link] > 0) continue;
-      borders.all |= 1U << side;
-      if (!is_site(link) && layers_ == 2 && map_.rims[rim_of(link)].edge != Edge::drop) {
-        borders.upright |= 1U << side;
-      }
+      if (!is_site(link) || slab_.presence[link] <= 0) borders.all |= 1U << side;
     }
     return borders;
   }
@@ -133,8 +124,8 @@ class Mesher {
   }
 
   [[nodiscard]] Post post(Index site, Index side) const {
-    const Vertex top = first_vertex_[site] + layers_ + borders_[site].vertices_before(side);
-    return {top, top + (borders_[site].upright >> side & 1U)};
+    const Vertex top = first_vertex_[site] + layers_ * borders_[site].posts_before(side);
+    return {top, top + 1};
   }
 
   template <class Add>
@@ -160,49 +151,37 @@ class Mesher {
   }
 
   [[nodiscard]] Chain follow(Index site, Index border) const {
-    Chain chain{.first = site, .last = site, .side = right_of(border)};
-    for (; !borders_[chain.last].has(chain.side); chain.side = left_of(chain.side)) {
+    Chain chain{.last = site, .side = right_of(border)};
+    for (; !borders_[chain.last].has(chain.side); chain.side = left_of(chain.side), ++chain.links) {
       chain.last = map_.links[chain.last][chain.side];
-      if (++chain.links == 1) chain.second = chain.last;
     }
     return chain;
   }
 
-  // All of a chain's polygon but the triangle on its outer edge.
+  // A fan from the chain's second site. A chain that winds over itself fans from its first border
+  // instead, since two such spirals side by side could share a diagonal between sites.
   template <class Add>
-  void fan(const Chain& chain, Index border, const Add& add) const {
-    const Post start = post(chain.first, border);
-    const bool from_border = chain.fans_from_border();
-    const Post apex = from_border ? start : post(chain.second);
-    if (!from_border) face(apex, start, post(chain.first), add);
-    Index site = chain.first;
+  void polygon(Index first, Index border, const Add& add) const {
+    const Chain chain = follow(first, border);
+    const Post start = post(first, border);
+    const Post end = post(chain.last, chain.side);
+    const bool from_border = chain.links == 0 || chain.links >= sides;
+    const Post apex = from_border ? start : post(map_.links[first][right_of(border)]);
+    if (!from_border) face(apex, start, post(first), add);
+    Index site = first;
     for (Index k = 0, side = right_of(border); k < chain.links; ++k, side = left_of(side)) {
       const Index next = map_.links[site][side];
       if (from_border || k > 1) face(apex, post(site), post(next), add);
       site = next;
     }
-    if (!from_border && chain.links > 1) face(apex, post(site), post(site, chain.side), add);
-  }
+    if (from_border || chain.links > 1) face(apex, post(site), end, add);
+    if (!from_border) face(apex, end, start, add);
 
-  template <class Add>
-  void polygon(Index site, Index border, const Add& add) const {
-    const Chain chain = follow(site, border);
-    fan(chain, border, add);
-    const Post inner = post(chain.inner());
-    const Post start = post(site, border);
-    const Post end = post(chain.last, chain.side);
+    // An outline of two edges has no width, and needs no wall.
     const Chain next = follow(chain.last, chain.side);
-    if (layers_ == 2 && next.last == site && next.side == border) {
-      // An outline of two edges has no width, and needs no wall. Between two seams, top and bottom
-      // would share that edge, so the bottom crosses it.
-      const bool on_seams = start.top == start.bottom && end.top == end.bottom;
-      add({inner.top, end.top, start.top});
-      add({inner.bottom, start.bottom, on_seams ? post(next.inner()).bottom : end.bottom});
-      return;
-    }
-    face(inner, end, start, add);
-    if (end.top != end.bottom) add({start.top, end.top, end.bottom});
-    if (start.top != start.bottom) add({start.top, end.bottom, start.bottom});
+    if (layers_ == 1 || (next.last == first && next.side == border)) return;
+    add({start.top, end.top, end.bottom});
+    add({start.top, end.bottom, start.bottom});
   }
 
   const SiteMap& map_;

@@ -14,6 +14,9 @@ struct Slab {
   std::span<const Vec3> top_m;
   std::span<const float> bottom_m;  // empty for an open sheet
   std::span<const float> contour;   // if given, quads are split along its lines of equal value
+  // The height of the wall that parts top and bottom where the layer thins out. If they shared
+  // vertices, their opposite normals would cancel, and smooth shading would draw teeth.
+  float seam_m = 0;
 };
 
 enum class Role : std::uint8_t { top, bottom, seam };  // a seam is where the two meet

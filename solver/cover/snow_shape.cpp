@@ -29,8 +29,8 @@ void add_relief(const Analysis& analysis, const Params& params, SnowLoad& load) 
   for_each(analysis.map.count(),
            [=, depth_m = load.depth_m.data(), relief_m = analysis.relief_m.data(),
             place = places.data(), full_m = analysis.depth_m](Index site) {
-             const float bump = bumps(waves_per_cell * place[site][0],
-                                      waves_per_cell * place[site][1], seed);
+             const float bump =
+                 bumps(waves_per_cell * place[site][0], waves_per_cell * place[site][1], seed);
              const float levelling = relief_m[site] / math::max(depth_m[site], full_m);
              depth_m[site] *= math::max(1 + levelling, 0.2F) * (1 + noise * bump);
            });
@@ -110,8 +110,7 @@ Top top_of(const Analysis& analysis, const Params& params, const SnowLoad& load,
   // the curve outward, the more the higher and the nearer the edge.
   const float slid = across * (1 - 0.7F * math::square(1 - across));
   const float thickness_m = math::min(depth_m * profile.height * edge_curve(slid), room_m);
-  const float lip_m =
-      static_cast<float>(params.lip) * math::min(thickness_m, profile.width_m) * (1 - slid);
+  const float lip_m = profile.lip * math::min(thickness_m, profile.width_m) * (1 - slid);
   Vec3 shift_m = ((across - slid) * profile.width_m + lip_m) * outward(analysis, site);
   shift_m.z =
       rise_over_m(analysis, site, shift_m, thickness_m / math::max(depth_m, analysis.depth_m)) +
@@ -226,7 +225,7 @@ SlabMesh mesh_snow(const Analysis& analysis, const Params& params, const SnowLoa
     bottom_m[site] = load.level_m[site] + 0.1F * math::min(load.thinnest_m, top.thickness_m);
   });
   const Field<float>& contour = load.contour.empty() ? analysis.edges.distance_m : load.contour;
-  return mesh_slab(map, {presence, load.level_m, top_m, bottom_m, contour});
+  return mesh_slab(map, {presence, load.level_m, top_m, bottom_m, contour, load.thinnest_m});
 }
 
 // The share of the view that the snow takes from what lies under it.
