@@ -52,7 +52,7 @@ void print_weather_csv(const std::filesystem::path& file,
   if (io::kind_of(file) == io::FileKind::scenario) {
     print_steps(io::load_scenario(file, overrides));
   } else {
-    print_rows(io::load_weather(file, overrides));
+    print_rows(io::load_weather({file}, overrides));
   }
 }
 

@@ -181,7 +181,7 @@ Json describe_text(const std::filesystem::path& file, const Overrides& overrides
     case io::TableKind::soundings:
       return describe(io::read_soundings(file));
     case io::TableKind::weather:
-      return describe(io::load_weather(file, overrides));
+      return describe(io::load_weather({file}, overrides));
     default:
       return {{"kind", "observations"},
               {"assumptions",
@@ -200,7 +200,7 @@ Json describe_file(const std::filesystem::path& file, const Overrides& overrides
     case io::FileKind::raster:
       return describe(io::load_raster(file, overrides), overrides);
     case io::FileKind::netcdf:
-      return describe(io::load_weather(file, overrides));
+      return describe(io::load_weather({file}, overrides));
     default:
       return describe_text(file, overrides);
   }

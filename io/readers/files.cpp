@@ -66,24 +66,32 @@ void require_file(const std::filesystem::path& file, std::string_view what,
   }
 }
 
+bool is_utf16(std::string_view bytes) {
+  return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+}
+
+std::string as_utf8(std::string bytes, const std::string& file, std::string_view what) {
+  if (is_utf16(bytes)) {
+    bytes = recoded(bytes, "UTF-16");
+  } else if (CPLIsUTF8(bytes.data(), static_cast<int>(bytes.size())) == 0) {
+    bytes = recoded(bytes, "LATIN1");
+  }
+  if (bytes.find('\0') != std::string::npos) {
+    throw InputError(fmt::format(
+        "{}: this is not text. Save the {} as plain text (CSV, for a spreadsheet), or unpack it.",
+        file, what));
+  }
+  if (bytes.starts_with("\uFEFF")) bytes.erase(0, 3);
+  return bytes;
+}
+
 std::string read_text(const std::filesystem::path& file, std::string_view what,
                       std::uintmax_t most_bytes) {
   require_file(file, what, most_bytes);
   std::string text(std::filesystem::file_size(file), '\0');
   std::ifstream(file, std::ios::binary)
       .read(text.data(), static_cast<std::streamsize>(text.size()));
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    text = recoded(text, "UTF-16");
-  } else if (CPLIsUTF8(text.data(), static_cast<int>(text.size())) == 0) {
-    text = recoded(text, "LATIN1");
-  }
-  if (text.find('\0') != std::string::npos) {
-    throw InputError(
-        fmt::format("{}: this is not text. Save the {} as plain text (CSV, for a "
-                    "spreadsheet), or unpack it.",
-                    file.string(), what));
-  }
-  if (text.starts_with("\uFEFF")) text.erase(0, 3);
+  text = as_utf8(std::move(text), file.string(), what);
   replace_all(text, "\r\n", "\n");
   std::ranges::replace(text, '\r', '\n');
   return text;

@@ -12,6 +12,12 @@ void require_file(const std::filesystem::path& file, std::string_view what,
 inline constexpr std::uintmax_t megabyte = 1'000'000;
 inline constexpr std::uintmax_t gigabyte = 1000 * megabyte;
 
+// Told by the byte-order mark.
+bool is_utf16(std::string_view bytes);
+
+// From UTF-8, UTF-16 or Latin-1. Throws InputError for bytes that are not text.
+std::string as_utf8(std::string bytes, const std::string& file, std::string_view what);
+
 // The whole file as UTF-8, with lines that end in "\n".
 std::string read_text(const std::filesystem::path& file, std::string_view what,
                       std::uintmax_t most_bytes = 2 * gigabyte);

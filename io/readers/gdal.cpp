@@ -1,9 +1,7 @@
 #include "io/readers/gdal.hpp"
 
-#include <cpl_http.h>
 #include <cpl_minixml.h>
 #include <fmt/core.h>
-#include <ogr_srs_api.h>
 
 #include <array>
 #include <limits>
@@ -11,6 +9,7 @@
 
 #include "core/error.hpp"
 #include "io/readers/files.hpp"
+#include "io/readers/offline.hpp"
 #include "io/readers/text.hpp"
 
 namespace nivis::io {
@@ -32,15 +31,6 @@ const Drivers raster_drivers{
     nullptr};
 const Drivers shape_drivers{"GeoJSON", "ESRI Shapefile", "GPKG", "KML", "FlatGeobuf", "DXF",
                             "GPX",     "MapInfo File",   nullptr};
-
-CPLHTTPResult* refuse_fetch(const char* /*url*/, CSLConstList /*options*/,
-                            GDALProgressFunc /*progress*/, void* /*progress_data*/,
-                            CPLHTTPFetchWriteFunc /*write*/, void* /*write_data*/, void* /*data*/) {
-  auto* result = static_cast<CPLHTTPResult*>(CPLCalloc(1, sizeof(CPLHTTPResult)));
-  result->nStatus = 1;
-  result->pszErrBuf = CPLStrdup("nivis does not use the network");
-  return result;
-}
 
 Dataset open(const fs::path& file, unsigned kind, const Drivers& drivers, std::string_view what) {
   start_gdal();
@@ -95,9 +85,10 @@ void start_gdal() {
   [[maybe_unused]] static const bool started = [] {
     GDALAllRegister();
     CPLSetErrorHandler(CPLQuietErrorHandler);
-    CPLHTTPSetFetchCallback(refuse_fetch, nullptr);
-    CPLSetConfigOption("CPL_VSIL_CURL_ALLOWED_FILENAME", "none");
-    OSRSetPROJEnableNetwork(FALSE);
+    Drivers kept{"MEM", "Memory", "VRT"};
+    kept.insert(kept.end(), raster_drivers.begin(), raster_drivers.end() - 1);
+    kept.insert(kept.end(), shape_drivers.begin(), shape_drivers.end() - 1);
+    take_gdal_offline(kept);
     return true;
   }();
 }
@@ -130,7 +121,23 @@ Dataset open_shapes(const fs::path& file) {
 }
 
 Dataset open_netcdf(const fs::path& file) {
-  return open(file, GDAL_OF_MULTIDIM_RASTER, {"netCDF", nullptr}, "NetCDF file");
+  Dataset dataset = open(file, GDAL_OF_MULTIDIM_RASTER, {"netCDF", nullptr}, "NetCDF file");
+  // In the classic format, which is not compressed, what is cut off would be read as zeros.
+  double bytes = 0;
+  const auto root = dataset->GetRootGroup();
+  for (const std::string& name : root->GetMDArrayNames()) {
+    const auto array = root->OpenMDArray(name);
+    if (array && array->GetDataType().GetClass() == GEDTC_NUMERIC) {
+      // GDAL widens signed bytes to 16 bits. Packed values, which have a scale, are true ones.
+      const bool may_be_widened =
+          array->GetDataType().GetNumericDataType() == GDT_Int16 && array->GetScale() == 1;
+      bytes += static_cast<double>(array->GetTotalElementsCount()) *
+               static_cast<double>(may_be_widened ? 1 : array->GetDataType().GetSize());
+    }
+  }
+  if (opening_of(file).starts_with("CDF") && bytes > static_cast<double>(fs::file_size(file)))
+    throw InputError(file.string() + ": the file is cut short. Fetch it again.");
+  return dataset;
 }
 
 OGRSpatialReference reference_of(const std::string& wkt) {

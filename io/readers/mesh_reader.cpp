@@ -9,6 +9,7 @@
 #include <assimp/Importer.hpp>
 #include <cmath>
 #include <numeric>
+#include <span>
 #include <sstream>
 #include <tuple>
 
@@ -48,7 +49,7 @@ TriangleMesh flattened(const aiScene& source, const std::string& name) {
     waiting.pop_back();
     for (unsigned m = 0; m < node->mNumMeshes; ++m) {
       add_part(*source.mMeshes[node->mMeshes[m]], to_world, mesh);
-      if (mesh.triangles.size() > most_triangles) {
+      if (std::max(mesh.triangles.size(), mesh.vertices_m.size() / 3) > most_triangles) {
         throw InputError(fmt::format("{}: over the limit of {} triangles. Decimate the mesh.", name,
                                      most_triangles));
       }
@@ -164,19 +165,32 @@ struct Imported {
   std::array<double, 3> shift{};
 };
 
-Imported imported_from(const aiScene* source, const Assimp::Importer& importer,
-                       const std::string& name) {
+// Assimp's own steps trust the faces, and crash on such as these.
+bool has_broken_face(const aiMesh* part) {
+  return std::ranges::any_of(std::span(part->mFaces, part->mNumFaces), [&](const aiFace& face) {
+    return face.mNumIndices == 0 ||
+           std::ranges::max(std::span(face.mIndices, face.mNumIndices)) >= part->mNumVertices;
+  });
+}
+
+Imported imported_from(const aiScene* source, Assimp::Importer& importer, const std::string& name) {
+  if (source != nullptr &&
+      std::ranges::any_of(std::span(source->mMeshes, source->mNumMeshes), has_broken_face)) {
+    throw InputError(name + ": a face names a vertex that is not there. Export the mesh again.");
+  }
+  if (source != nullptr) source = importer.ApplyPostProcessing(aiProcess_Triangulate);
   if (source == nullptr || source->mRootNode == nullptr) {
     throw InputError(fmt::format(
         "{}: this cannot be read as a mesh ({}). Export it as OBJ, STL, PLY, glTF or FBX.", name,
         importer.GetErrorString()));
   }
   Imported imported{flattened(*source, name), stated_by(*source)};
-  const auto finite = [](Vec3 v) { return std::isfinite(v.x + v.y + v.z); };
+  const auto finite = [](Vec3 v) { return std::abs(v.x) + std::abs(v.y) + std::abs(v.z) < 1e12F; };
   if (imported.mesh.triangles.empty() || !std::ranges::all_of(imported.mesh.vertices_m, finite)) {
-    throw InputError(fmt::format(
-        "{}: the mesh has {}. Export its surfaces again.", name,
-        imported.mesh.triangles.empty() ? "no faces" : "a vertex that is not a number"));
+    throw InputError(fmt::format("{}: the mesh has {}. Export its surfaces again.", name,
+                                 imported.mesh.triangles.empty()
+                                     ? "no faces"
+                                     : "a vertex that is not a number, or is beyond 1e12"));
   }
   return imported;
 }
@@ -202,8 +216,7 @@ std::string shifted_text(const std::filesystem::path& file, const std::array<dou
 Imported import_mesh(const std::filesystem::path& file) {
   Assimp::Importer importer;
   importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_TEXTURES, false);
-  Imported imported = imported_from(importer.ReadFile(file.string(), aiProcess_Triangulate),
-                                    importer, file.string());
+  Imported imported = imported_from(importer.ReadFile(file.string(), 0), importer, file.string());
   const auto [low, high] = scene::bounds_of(imported.mesh);
   const Vec3 centre = 0.5F * (low + high);
   const bool is_stl =
@@ -215,10 +228,9 @@ Imported import_mesh(const std::filesystem::path& file) {
   const std::array<double, 3> shift{std::round(centre.x), std::round(centre.y),
                                     std::round(centre.z)};
   const std::string text = shifted_text(file, shift);
-  imported =
-      imported_from(importer.ReadFileFromMemory(text.data(), text.size(), aiProcess_Triangulate,
-                                                is_stl ? "stl" : "obj"),
-                    importer, file.string());
+  imported = imported_from(
+      importer.ReadFileFromMemory(text.data(), text.size(), 0, is_stl ? "stl" : "obj"), importer,
+      file.string());
   imported.shift = shift;
   return imported;
 }

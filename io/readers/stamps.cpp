@@ -172,7 +172,7 @@ std::optional<WrittenTime> parse_time(std::string_view text) {
   // A clock before the date, and an hour such as 6.5, would be taken for other fields.
   const bool decimal_hour = n.size() == date_fields + 2 && n.back().digits == 1 &&
                             lower[lower.size() - 2] != ':' && lower[lower.size() - 2] != ' ';
-  if (mark == ':' || decimal_hour) return {};
+  if ((mark == ':' && !year_first) || decimal_hour) return {};
   // 01-02-03 could start with its year.
   if (year.digits != 4 && (year.digits != 2 || (mark == '-' && tokens->month == 0))) return {};
   time.year = year.value + (year.digits == 4 ? 0 : (year.value < 69 ? 2000 : 1900));

@@ -10,14 +10,12 @@
 #include <span>
 
 #include "core/error.hpp"
-#include "io/readers/files.hpp"
 #include "io/readers/text.hpp"
 
 namespace nivis::io {
 namespace {
 
 constexpr std::size_t most_preamble_lines = 500;
-constexpr std::size_t longest_line = 100'000;
 constexpr std::string_view digits = "0123456789";
 
 void split(std::string_view line, char separator, std::vector<std::string>& cells) {
@@ -53,11 +51,10 @@ Heading heading_of(const std::string& cell) {
   replace_all(text, "\uFF08", "(");  // the wide brackets of East Asian keyboards
   replace_all(text, "\uFF09", ")");
   const std::size_t open = text.find_last_of("([");
-  if (open == std::string::npos || open == 0 || !(text.ends_with(')') || text.ends_with(']'))) {
-    return {text, text, ""};
-  }
-  return {text, std::string(trimmed(text.substr(0, open))),
-          std::string(trimmed(text.substr(open + 1, text.size() - open - 2)))};
+  const std::size_t close = text.find_first_of(")]", open);
+  if (open == 0 || close == std::string::npos) return {cell, text, ""};
+  const std::string name = std::string(trimmed(text.substr(0, open))) + text.substr(close + 1);
+  return {cell, name, std::string(trimmed(text.substr(open + 1, close - open - 1)))};
 }
 
 // Whether the marks could part thousands, as in "1,234" and "12.345.678".
@@ -93,39 +90,33 @@ std::optional<double> parse_with_mark(std::string text, char decimal) {
 
 Table::Table(const std::filesystem::path& file, std::string_view what,
              const std::vector<std::string>& expected)
-    : file_(file.string()), text_(read_text(file, what)) {
+    : file_(file.string()), lines_(std::make_shared<Lines>(file, what)) {
   find_header(what, expected);
   read_units();
   find_decimal_mark();
 }
 
-Table::Table(std::string file, std::string text, std::size_t skipped_lines, char separator,
-             const std::vector<std::string>& names)
-    : file_(std::move(file)),
-      text_(std::move(text)),
+Table::Table(const std::filesystem::path& file, std::string_view what, std::size_t skipped_lines,
+             char separator, const std::vector<std::string>& names)
+    : file_(file.string()),
+      lines_(std::make_shared<Lines>(file, what)),
       separator_(separator),
       decimal_(Decimal::point) {
   for (const std::string& name : names) headings_.push_back({name, name, ""});
-  while (cursor_.line < skipped_lines && next_line(cursor_)) {
+  while (cursor_.line < skipped_lines && lines_->next(cursor_)) {
   }
 }
 
-std::optional<std::string_view> Table::next_line(Cursor& cursor) const {
-  if (cursor.offset >= text_.size()) return {};
-  const std::size_t end = std::min(text_.find('\n', cursor.offset), text_.size());
-  const std::string_view line(text_.data() + cursor.offset, end - cursor.offset);
-  cursor = {end + 1, cursor.line + 1};
-  if (line.size() > longest_line) {
-    throw InputError(
-        fmt::format("{}:{}: the line is over the limit of {} characters. Save the "
-                    "table as CSV.",
-                    file_, cursor.line, longest_line));
+void Table::skip_lines(const std::function<bool(std::string_view)>& is_unwanted) {
+  Cursor ahead = cursor_;
+  for (Cursor before = ahead; const auto line = lines_->next(ahead); before = ahead) {
+    if (!is_unwanted(*line)) return;
+    cursor_ = before;
   }
-  return line;
 }
 
 bool Table::next_cells(Cursor& cursor, std::vector<std::string>& cells) const {
-  while (const auto line = next_line(cursor)) {
+  while (const auto line = lines_->next(cursor)) {
     const std::string_view content = trimmed(*line);
     if (is_comment(content)) continue;
     split(separator_ == ' ' ? content.substr(0, content.find_first_of("#;")) : *line, separator_,
@@ -147,7 +138,7 @@ void Table::find_header(std::string_view what, const std::vector<std::string>& e
   std::vector<std::string> cells;
   std::vector<std::string> header;
   for (Cursor cursor; cursor.line < most_preamble_lines;) {
-    const auto line = next_line(cursor);
+    const auto line = lines_->next(cursor);
     if (!line) break;
     for (const char separator : {',', ';', '\t', '|', ' '}) {
       split(trimmed(*line).starts_with('#') ? trimmed(*line).substr(1) : *line, separator, cells);
@@ -207,8 +198,8 @@ void Table::find_decimal_mark() {
 
 std::vector<std::vector<std::string>> Table::preamble() const {
   std::vector<std::vector<std::string>> rows;
-  for (Cursor cursor; cursor.line + 1 < header_line_;) {
-    split(*next_line(cursor), separator_, rows.emplace_back());
+  for (Cursor cursor; rows.size() + 1 < header_line_;) {
+    split(lines_->next(cursor).value_or(""), separator_, rows.emplace_back());
   }
   return rows;
 }
@@ -270,11 +261,14 @@ bool Table::is_missing(std::size_t column) const {
 }
 
 std::optional<double> Table::optional_number(std::size_t column) const {
-  const std::string_view text = cell(column);
+  return number_in(cell(column), column);
+}
+
+std::optional<double> Table::number_in(std::string_view text, std::size_t column) const {
   if (decimal_ != Decimal::comma) {
     if (const auto plain = parse_number(text)) return plain;
   }
-  if (is_missing(column)) return {};
+  if (text.empty() || is_missing(column)) return {};
   if (decimal_ == Decimal::unknown && is_grouped(text, ',') && text.find(',') == text.rfind(',')) {
     fail(column, fmt::format("the comma in {} could mark decimals or thousands. Write the number "
                              "with a decimal point and no other mark.",

@@ -2,13 +2,17 @@
 // header, a row of units below it, comments and empty rows.
 #pragma once
 #include <filesystem>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "io/readers/lines.hpp"
+
 namespace nivis::io {
 
-// "Temp (°C)" has the name "Temp" and the unit "°C".
+// "Temp (°C)" has the name "Temp" and the unit "°C"; "Temp (°C) max" has the name "Temp max".
 struct Heading {
   std::string text;
   std::string name;
@@ -23,8 +27,8 @@ class Table {
 
   // For formats that name their columns elsewhere. The rows begin after `skipped_lines`, and a
   // blank as separator stands for any run of blanks.
-  Table(std::string file, std::string text, std::size_t skipped_lines, char separator,
-        const std::vector<std::string>& names);
+  Table(const std::filesystem::path& file, std::string_view what, std::size_t skipped_lines,
+        char separator, const std::vector<std::string>& names);
 
   [[nodiscard]] const std::vector<Heading>& headings() const { return headings_; }
   [[nodiscard]] std::string heading_list() const;  // for a message
@@ -36,10 +40,14 @@ class Table {
   [[nodiscard]] std::size_t column(std::string_view name) const;
 
   bool next_row();
+  // Passes over all but the last of the unwanted lines that follow, without splitting them.
+  void skip_lines(const std::function<bool(std::string_view)>& is_unwanted);
   [[nodiscard]] std::size_t line() const { return cursor_.line; }
   [[nodiscard]] std::string_view cell(std::size_t column) const;
   // Nothing for an empty cell, "NA" and the like.
   [[nodiscard]] std::optional<double> optional_number(std::size_t column) const;
+  // Of `text`, which is a part of that cell.
+  [[nodiscard]] std::optional<double> number_in(std::string_view text, std::size_t column) const;
   [[nodiscard]] double number(std::size_t column) const;
   [[nodiscard]] bool is_missing(std::size_t column) const;
 
@@ -47,20 +55,16 @@ class Table {
   [[noreturn]] void fail(std::size_t column, std::string_view problem) const;
 
  private:
-  struct Cursor {
-    std::size_t offset = 0;
-    std::size_t line = 0;
-  };
+  using Cursor = Lines::Cursor;
   enum class Decimal { unknown, point, comma };
 
-  std::optional<std::string_view> next_line(Cursor& cursor) const;
   bool next_cells(Cursor& cursor, std::vector<std::string>& cells) const;
   void find_header(std::string_view what, const std::vector<std::string>& expected);
   void read_units();
   void find_decimal_mark();
 
   std::string file_;
-  std::string text_;
+  std::shared_ptr<Lines> lines_;  // a copy of the table reads on by itself
   char separator_ = ',';
   Decimal decimal_ = Decimal::unknown;
   std::size_t header_line_ = 0;

@@ -26,4 +26,7 @@ std::string suggestion(std::string_view word, const std::vector<std::string>& kn
 // The whole text as a finite number.
 std::optional<double> parse_number(std::string_view text);
 
+// With a decimal point or comma, for values that never reach a mark between thousands.
+std::optional<double> parse_decimal(std::string_view text);
+
 }  // namespace nivis::io

@@ -17,43 +17,30 @@ using Unit = std::unique_ptr<ut_unit, decltype(&ut_free)>;
 // To UDUNITS, C is a coulomb and kt a kilotonne.
 std::string standard_spelling(std::string_view unit) {
   static const std::map<std::string, std::string, std::less<>> spellings{
-      {"c", "degC"},
-      {"°c", "degC"},
-      {"degc", "degC"},
-      {"deg c", "degC"},
-      {"f", "degF"},
-      {"°f", "degF"},
-      {"degf", "degF"},
-      {"deg f", "degF"},
-      {"k", "K"},
-      {"deg", "degree"},
-      {"°", "degree"},
-      {"degrees", "degree"},
-      {"10s deg", "10 degree"},
-      {"kmh", "km/h"},
-      {"km/h", "km/h"},
-      {"kph", "km/h"},
-      {"mph", "mile/h"},
-      {"mp/h", "mile/h"},
-      {"kt", "knot"},
-      {"kn", "knot"},
-      {"m/s", "m/s"},
-      {"mm", "mm"},
-      {"mm/h", "mm/h"},
-      {"w/m2", "W/m2"},
-      {"pa", "Pa"},
-      {"hpa", "hPa"},
-      {"kpa", "kPa"},
-      {"mb", "hPa"},
-      {"inhg", "inch_Hg"},
-      {"okta", "0.125"},
-      {"oktas", "0.125"},
-      {"tenths", "0.1"},
-      {"fraction", "1"},
-      {"0 - 1", "1"},
-      {"(0 - 1)", "1"},
-      {"pct", "%"},
-      {"m of water equivalent", "m"}};
+      {"c", "degC"},         {"°c", "degC"},
+      {"degc", "degC"},      {"deg c", "degC"},
+      {"ºc", "degC"},        {"oc", "degC"},
+      {"degrees c", "degC"}, {"ºf", "degF"},
+      {"degrees f", "degF"}, {"f", "degF"},
+      {"°f", "degF"},        {"degf", "degF"},
+      {"deg f", "degF"},     {"k", "K"},
+      {"deg", "degree"},     {"°", "degree"},
+      {"degrees", "degree"}, {"10s deg", "10 degree"},
+      {"kmh", "km/h"},       {"km/h", "km/h"},
+      {"kph", "km/h"},       {"mph", "mile/h"},
+      {"mp/h", "mile/h"},    {"kt", "knot"},
+      {"kn", "knot"},        {"kts", "knot"},
+      {"m/s", "m/s"},        {"ms-1", "m/s"},
+      {"wm-2", "W/m2"},      {"w/m²", "W/m2"},
+      {"mbar", "hPa"},       {"%rh", "%"},
+      {"mm", "mm"},          {"mm/h", "mm/h"},
+      {"w/m2", "W/m2"},      {"pa", "Pa"},
+      {"hpa", "hPa"},        {"kpa", "kPa"},
+      {"mb", "hPa"},         {"inhg", "inch_Hg"},
+      {"okta", "0.125"},     {"oktas", "0.125"},
+      {"tenths", "0.1"},     {"fraction", "1"},
+      {"0 - 1", "1"},        {"(0 - 1)", "1"},
+      {"pct", "%"},          {"m of water equivalent", "m"}};
   const auto found = spellings.find(lower_case(trimmed(unit)));
   return found == spellings.end() ? std::string(trimmed(unit)) : found->second;
 }
@@ -86,6 +73,9 @@ std::optional<Conversion> conversion_between(std::string_view from, std::string_
   if (spelling.empty() || spelling.size() > longest_unit) return {};
   const Unit unit = parsed(spelling);
   if (!unit) return {};
+  // To UDUNITS an angle is a plain number, and so a percentage would pass for one.
+  if ((spelling == "%" && to == "degree") || (spelling == "degree" && (to == "%" || to == "1")))
+    return {};
   if (const auto plain = direct(unit, std::string(to))) return plain;
   if (to == "mm/h") {
     if (const auto mass_flux = direct(unit, "kg/m2/h")) return mass_flux;

@@ -5,55 +5,94 @@ namespace {
 
 using enum weather::Quantity;
 
+// In English and in French.
 TableLayout environment_canada_hourly() {
   return {.format = "Environment Canada, hourly",
-          .signature = {"Climate ID", "Temp"},
-          .times = {{"Date/Time (UTC)"}, {"Date/Time"}},
+          .signature = {"Temp Flag", "Rel Hum", "Wind Spd", "Hum. rel", "Vit. du vent"},
+          .times = {{"Date/Time (UTC)"}, {"Date/Heure (UTC)"}, {"Date/Time"}, {"Date/Heure"}},
           .columns = {{air_temperature, {"Temp"}},
-                      {dew_point, {"Dew Point Temp"}},
-                      {relative_humidity, {"Rel Hum"}},
-                      {precipitation, {"Precip. Amount"}},
-                      {wind_direction, {"Wind Dir"}},
-                      {wind_speed, {"Wind Spd"}},
-                      {pressure, {"Stn Press"}}}};
+                      {dew_point, {"Dew Point Temp", "Point de rosée"}},
+                      {relative_humidity, {"Rel Hum", "Hum. rel"}},
+                      {precipitation, {"Precip. Amount", "Hauteur de précip."}},
+                      {wind_direction, {"Wind Dir", "Dir. du vent"}},
+                      {wind_speed, {"Wind Spd", "Vit. du vent"}},
+                      {pressure, {"Stn Press", "Pression à la station"}}}};
 }
 
 TableLayout environment_canada_daily() {
   return {.format = "Environment Canada, daily",
-          .signature = {"Climate ID", "Mean Temp"},
-          .times = {{"Date/Time"}},
+          .signature = {"Mean Temp", "Temp moy."},
+          .times = {{"Date/Time"}, {"Date/Heure"}},
           .daily_stamp = Stamp::start,
-          .columns = {{air_temperature, {"Mean Temp"}},
-                      {lowest_temperature, {"Min Temp"}},
-                      {highest_temperature, {"Max Temp"}},
-                      {precipitation, {"Total Precip"}},
-                      {rainfall, {"Total Rain"}}}};
+          .columns = {{air_temperature, {"Mean Temp", "Temp moy."}},
+                      {lowest_temperature, {"Min Temp", "Temp min."}},
+                      {highest_temperature, {"Max Temp", "Temp max."}},
+                      {precipitation, {"Total Precip", "Précip. tot."}},
+                      {rainfall, {"Total Rain", "Pluie tot."}}}};
 }
 
-// Routine hourly reports only: special ones repeat the hour's precipitation so far. Version 2 is
-// metric, and the reader tells the two apart by their pressure.
+// The same records from its extraction tool, which names no units.
+TableLayout environment_canada_extract() {
+  return {.format = "Environment Canada, extract",
+          .signature = {"CLIMATE_IDENTIFIER"},
+          .times = {{"UTC_DATE"}, {"LOCAL_DATE"}},
+          .daily_stamp = Stamp::start,
+          .columns = {{air_temperature, {"TEMP", "MEAN_TEMPERATURE"}, "degC"},
+                      {lowest_temperature, {"MIN_TEMPERATURE"}, "degC"},
+                      {highest_temperature, {"MAX_TEMPERATURE"}, "degC"},
+                      {dew_point, {"DEW_POINT_TEMP"}, "degC"},
+                      {relative_humidity, {"RELATIVE_HUMIDITY"}, "%"},
+                      {precipitation, {"PRECIP_AMOUNT", "TOTAL_PRECIPITATION"}, "mm"},
+                      {rainfall, {"TOTAL_RAIN"}, "mm"},
+                      {wind_direction, {"WIND_DIRECTION"}, "10s deg"},
+                      {wind_speed, {"WIND_SPEED"}, "km/h"},
+                      {pressure, {"STATION_PRESSURE"}, "kPa"}}};
+}
+
+// The time series of one point, as the Climate Data Store gives it.
+TableLayout era5() {
+  return {.format = "ERA5",
+          .signature = {"t2m", "u10", "tp", "ssrd", "strd", "sp"},
+          .times = {{"valid_time"}},
+          .zone = TimeZone(),
+          .columns = {{air_temperature, {"t2m"}, "K"},
+                      {dew_point, {"d2m"}, "K"},
+                      {precipitation, {"tp"}, "m", {}, Sum::reanalysis},
+                      {snowfall, {"sf"}, "m", {}, Sum::reanalysis},
+                      {cloud_cover, {"tcc"}, "1"},
+                      {shortwave, {"ssrd"}, "J/m2", {}, Sum::reanalysis},
+                      {longwave, {"strd"}, "J/m2", {}, Sum::reanalysis},
+                      {pressure, {"sp"}, "Pa"}},
+          .wind_components = {"u10", "v10"}};
+}
+
+// Routine hourly reports only: special ones repeat the hour's precipitation so far, as do the
+// three an hour from small airports. Version 2 is metric, and the reader tells the two apart by
+// their pressure.
 TableLayout noaa_lcd(bool metric) {
   const std::string degrees = metric ? "degC" : "degF";
-  return {.format = metric ? "NOAA LCD, metric" : "NOAA LCD, US units",
-          .signature = {"HourlyDryBulbTemperature"},
-          .times = {{"DATE"}},
-          .columns = {{air_temperature, {"HourlyDryBulbTemperature"}, degrees},
-                      {dew_point, {"HourlyDewPointTemperature"}, degrees},
-                      {relative_humidity, {"HourlyRelativeHumidity"}, "%"},
-                      {precipitation, {"HourlyPrecipitation"}, metric ? "mm" : "inch"},
-                      {wind_direction, {"HourlyWindDirection"}, "degree", {999}},
-                      {wind_speed, {"HourlyWindSpeed"}, metric ? "m/s" : "mph"},
-                      {pressure, {"HourlyStationPressure"}, metric ? "hPa" : "inHg"}},
-          .filter_column = "REPORT_TYPE",
-          .filter_text = "FM-15",
-          .flags = "sTVRB*"};
+  return {
+      .format = metric ? "NOAA LCD, metric" : "NOAA LCD, US units",
+      .signature = {"HourlyDryBulbTemperature"},
+      .times = {{"DATE"}},
+      .columns =
+          {{air_temperature, {"HourlyDryBulbTemperature"}, degrees},
+           {dew_point, {"HourlyDewPointTemperature"}, degrees},
+           {relative_humidity, {"HourlyRelativeHumidity"}, "%"},
+           {precipitation, {"HourlyPrecipitation"}, metric ? "mm" : "inch", {}, Sum::within_hour},
+           {wind_direction, {"HourlyWindDirection"}, "degree", {999}},
+           {wind_speed, {"HourlyWindSpeed"}, metric ? "m/s" : "mph"},
+           {pressure, {"HourlyStationPressure"}, metric ? "hPa" : "inHg"}},
+      .filter_column = "REPORT_TYPE",
+      .filter_text = "FM-15",
+      .flags = "sTVRB*"};
 }
 
 // Its snowfall is a depth of snow, not of water, and so is left out.
-TableLayout open_meteo(const std::string& temperature) {
+TableLayout open_meteo() {
   return {.format = "Open-Meteo",
-          .signature = {"time", temperature},
-          .times = {{"time"}},
+          .signature = {"temperature_2m", "temperature_2m_mean", "temperature_2m_max"},
+          .times = {{"time"}, {"date"}},
           .daily_stamp = Stamp::start,
           .columns = {{air_temperature, {"temperature_2m", "temperature_2m_mean"}},
                       {lowest_temperature, {"temperature_2m_min"}},
@@ -74,8 +113,8 @@ TableLayout meteoswiss() {
     return std::vector{stem + "s0", stem + "z0", stem + "h0", stem + "d0"};
   };
   return {.format = "MeteoSwiss",
-          .signature = {"station_abbr", "reference_timestamp"},
-          .times = {{"reference_timestamp"}},
+          .signature = {"station_abbr", "tre200s0", "tre200h0", "tre200d0"},
+          .times = {{"reference_timestamp"}, {"time"}, {"date"}},
           .zone = TimeZone(),
           .daily_stamp = Stamp::start,
           .columns = {{air_temperature, codes("tre200"), "degC"},
@@ -85,7 +124,7 @@ TableLayout meteoswiss() {
                       {dew_point, codes("tde200"), "degC"},
                       {wind_speed, codes("fkl010"), "m/s"},
                       {wind_direction, codes("dkl010"), "degree"},
-                      {precipitation, {"rre150z0", "rre150h0", "rka150d0"}, "mm"},
+                      {precipitation, {"rre150z0", "rre150h0", "rka150d0", "rre150d0"}, "mm"},
                       {shortwave, codes("gre000"), "W/m2"},
                       {longwave, codes("oli000"), "W/m2"},
                       {pressure, codes("presta"), "hPa"}}};
@@ -93,7 +132,7 @@ TableLayout meteoswiss() {
 
 TableLayout dwd() {
   return {.format = "DWD",
-          .signature = {"STATIONS_ID", "MESS_DATUM"},
+          .signature = {"STATIONS_ID"},
           .times = {{"MESS_DATUM"}},
           .zone = TimeZone(),
           .daily_stamp = Stamp::start,
@@ -104,32 +143,41 @@ TableLayout dwd() {
                       {dew_point, {"TD_10", "TD"}, "degC"},
                       {wind_speed, {"F", "FF", "FF_10", "FM"}, "m/s"},
                       {wind_direction, {"D", "DD", "DD_10"}, "degree", {990}},
-                      {precipitation, {"R1", "RWS_10", "RSK"}, "mm"},
+                      {precipitation, {"R1", "RWS_10", "RSK", "RS"}, "mm"},
                       {cloud_cover, {"V_N", "NM"}, "okta", {-1}},
-                      {shortwave, {"GS_10", "FG_LBERG"}, "J/cm2"},
-                      {longwave, {"LS_10", "ATMO_LBERG"}, "J/cm2"},
+                      {shortwave, {"GS_10", "FG_LBERG", "FG_STRAHL"}, "J/cm2", {-1}},
+                      {longwave, {"LS_10", "ATMO_LBERG", "ATMO_STRAHL"}, "J/cm2"},
                       {pressure, {"P0", "PP_10", "PM"}, "hPa"}}};
 }
 
-TableLayout snotel(const std::string& temperature) {
-  return {.format = "SNOTEL",
-          .signature = {"Date", temperature},
-          .times = {{"Date"}},
-          .daily_stamp = Stamp::start,
-          .columns = {{air_temperature, {"Air Temperature Average", "Air Temperature Observed"}},
-                      {lowest_temperature, {"Air Temperature Minimum"}},
-                      {highest_temperature, {"Air Temperature Maximum"}},
-                      {relative_humidity, {"Relative Humidity Average", "Relative Humidity"}},
-                      {wind_speed, {"Wind Speed Average"}},
-                      {wind_direction, {"Wind Direction Average"}},
-                      {shortwave, {"Solar Radiation Average"}},
-                      {precipitation, {"Precipitation Increment"}}}};
+// Some reports put the site's name before each heading, and the standard one has no increment.
+TableLayout snotel() {
+  return {
+      .format = "SNOTEL",
+      .signature = {"*Air Temperature Average", "*Air Temperature Observed",
+                    "*Precipitation Increment", "*Precipitation Accumulation Start of Day Values"},
+      .times = {{"Date"}},
+      .daily_stamp = Stamp::start,
+      .columns = {
+          {air_temperature, {"*Air Temperature Average", "*Air Temperature Observed"}},
+          {lowest_temperature, {"*Air Temperature Minimum"}},
+          {highest_temperature, {"*Air Temperature Maximum"}},
+          {relative_humidity, {"*Relative Humidity Average", "*Relative Humidity"}},
+          {wind_speed, {"*Wind Speed Average"}},
+          {wind_direction, {"*Wind Direction Average"}},
+          {shortwave, {"*Solar Radiation Average"}},
+          {precipitation, {"*Precipitation Increment"}},
+          {precipitation,
+           {"*Precipitation Accumulation", "*Precipitation Accumulation Start of Day Values"},
+           "",
+           {},
+           Sum::running}}};
 }
 
 // A logger's programmer chooses the names. These are the usual ones; the third line has the units.
 TableLayout campbell_toa5() {
   return {.format = "Campbell TOA5",
-          .signature = {"TIMESTAMP", "RECORD"},
+          .signature = {"RECORD", "AirTC_Avg", "AirTC"},
           .times = {{"TIMESTAMP"}},
           .daily_stamp = Stamp::end,
           .columns = {
@@ -163,12 +211,12 @@ TableLayout own() {
     layout.columns.push_back({about.quantity, {std::string(about.key)}, std::string(about.unit)});
   }
   layout.columns.insert(layout.columns.end(),
-                        {{air_temperature, {"air_temperature", "temperature"}},
+                        {{air_temperature, {"air_temperature", "air_temp", "temperature", "temp"}},
                          {relative_humidity, {"relative_humidity", "humidity"}},
                          {dew_point, {"dew_point"}},
                          {wind_speed, {"wind_speed"}},
                          {wind_direction, {"wind_direction"}},
-                         {precipitation, {"precipitation"}},
+                         {precipitation, {"precipitation", "precip"}},
                          {precipitation, {"precipitation_mm"}, "mm"},
                          {rainfall, {"rainfall"}},
                          {shortwave, {"shortwave"}},
@@ -183,15 +231,14 @@ TableLayout own() {
 const std::vector<TableLayout>& table_layouts() {
   static const std::vector layouts{environment_canada_hourly(),
                                    environment_canada_daily(),
+                                   environment_canada_extract(),
+                                   era5(),
                                    noaa_lcd(true),
                                    noaa_lcd(false),
-                                   open_meteo("temperature_2m"),
-                                   open_meteo("temperature_2m_mean"),
-                                   open_meteo("temperature_2m_max"),
+                                   open_meteo(),
                                    meteoswiss(),
                                    dwd(),
-                                   snotel("Air Temperature Average"),
-                                   snotel("Air Temperature Observed"),
+                                   snotel(),
                                    campbell_toa5(),
                                    own()};
   return layouts;

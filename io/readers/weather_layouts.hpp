@@ -10,18 +10,21 @@ namespace nivis::io {
 
 struct ColumnLayout {
   weather::Quantity quantity;
-  std::vector<std::string> names;  // the first that the file has is used
-  std::string unit{};              // empty: the file states it
+  // The first that the file has is used. A leading "*" stands for any words.
+  std::vector<std::string> names;
+  std::string unit{};  // empty: the file states it
   std::vector<double> missing{};
+  std::optional<Sum> sum{};
 };
 
 struct TableLayout {
   std::string format;
-  std::vector<std::string> signature;             // columns that only this provider has, together
+  std::vector<std::string> signature;             // any of these, with a set of times, tells it
   std::vector<std::vector<std::string>> times{};  // sets of columns that make up the time
   std::optional<TimeZone> zone{};
   std::optional<Stamp> daily_stamp{};  // finer rows are stamped at their end
   std::vector<ColumnLayout> columns{};
+  std::vector<std::string> wind_components{};  // towards the east and the north, in m/s
 
   // Only rows with this text in this column count.
   std::string filter_column{};

@@ -83,6 +83,7 @@ class PointReader {
   [[nodiscard]] std::vector<double> read(const Array& array, const std::vector<GUInt64>& start,
                                          const std::vector<std::size_t>& count) const;
   [[nodiscard]] std::vector<double> whole(const Array& array) const;
+  std::vector<double> stamps_of(const Array& axis, WeatherRecord& record) const;
   void fix_indices(const Array& array, std::size_t flat_index);
   [[noreturn]] void fail(const std::string& problem) const {
     throw InputError(file_ + ": " + problem);
@@ -140,16 +141,39 @@ std::vector<double> PointReader::whole(const Array& array) const {
 std::vector<double> PointReader::at_cell(const Array& array) const {
   std::vector<GUInt64> start;
   std::vector<std::size_t> count;
+  std::optional<std::size_t> versions;
   for (const auto& dimension : array->GetDimensions()) {
     const std::string& name = dimension->GetName();
-    start.push_back(cell_.contains(name) ? cell_.at(name) : 0);
-    count.push_back(name == time_dimension_ ? dimension->GetSize() : 1);
-    if (name != time_dimension_ && !cell_.contains(name) && dimension->GetSize() > 1) {
+    if (name == "expver" && dimension->GetSize() == 2) {
+      versions = start.size();
+    } else if (name != time_dimension_ && !cell_.contains(name) && dimension->GetSize() > 1) {
       fail(fmt::format("{} has {} values along {}. Cut out the one that is meant.",
                        array->GetName(), dimension->GetSize(), name));
     }
+    start.push_back(cell_.contains(name) && name != time_dimension_ ? cell_.at(name) : 0);
+    count.push_back(name == time_dimension_ ? dimension->GetSize() : 1);
   }
-  return read(array, start, count);
+  std::vector<double> values = read(array, start, count);
+  if (!versions) return values;
+  // ERA5 holds its last months as a second, preliminary version.
+  start[*versions] = 1;
+  std::ranges::transform(
+      values, read(array, start, count), values.begin(),
+      [](double final, double early) { return std::isnan(final) ? early : final; });
+  return values;
+}
+
+// CF's bounds tell the interval of each value, wherever in it the time lies.
+std::vector<double> PointReader::stamps_of(const Array& axis, WeatherRecord& record) const {
+  std::vector<double> stamps = whole(axis);
+  const std::string name = attribute(axis, "bounds");
+  const Array array = name.empty() ? nullptr : find({name});
+  const std::vector<double> bounds = array ? whole(array) : std::vector<double>();
+  if (stamps.empty() || bounds.size() != 2 * stamps.size()) return stamps;
+  record.stamp = stamps[0] == bounds[0] ? Stamp::start : Stamp::end;
+  for (std::size_t row = 0; row < stamps.size(); ++row)
+    stamps[row] = bounds[2 * row + (record.stamp == Stamp::end ? 1 : 0)];
+  return stamps;
 }
 
 void PointReader::read_times(const WeatherOptions& options, WeatherRecord& record) {
@@ -172,7 +196,7 @@ void PointReader::read_times(const WeatherOptions& options, WeatherRecord& recor
   record.zone = epoch->offset ? TimeZone(*epoch->offset) : options.time.zone.value_or(TimeZone());
   const Time zero = record.zone->to_utc(
       epoch->local(DateOrder::day_first).value_or(std::chrono::local_seconds()));
-  for (const double value : whole(axis)) {
+  for (const double value : stamps_of(axis, record)) {
     const double seconds = value * static_cast<double>(step->count());
     if (!std::isfinite(seconds) || std::abs(seconds) > 3e10)
       fail("a time is missing or impossible. Fetch the file again.");
@@ -196,6 +220,9 @@ void PointReader::choose_cell(const WeatherOptions& options, WeatherRecord& reco
     return;
   const std::vector<double> latitudes = whole(north);
   const std::vector<double> longitudes = whole(east);
+  const auto is_finite = [](double degrees) { return std::isfinite(degrees); };
+  if (!std::ranges::all_of(latitudes, is_finite) || !std::ranges::all_of(longitudes, is_finite))
+    fail("a latitude or longitude is missing. Fetch the file again.");
   const auto [south_deg, north_deg] = std::ranges::minmax(latitudes);
   const auto [west_deg, east_deg] = std::ranges::minmax(longitudes);
   const std::string extent =
@@ -240,38 +267,6 @@ void PointReader::choose_cell(const WeatherOptions& options, WeatherRecord& reco
   record.longitude_deg = std::remainder(longitudes[i], 360);
 }
 
-// ERA5-Land sums from 00 UTC on, so that within a day no value is less than the one before.
-bool sums_through_the_day(const std::vector<float>& amounts, const std::vector<Time>& times) {
-  using namespace std::chrono;
-  int rising = 0;
-  for (std::size_t row = 1; row < amounts.size(); ++row) {
-    if (times[row - 1] == floor<days>(times[row - 1])) continue;
-    if (amounts[row] < 0.999F * amounts[row - 1]) return false;
-    rising += amounts[row] > amounts[row - 1] ? 1 : 0;
-  }
-  return rising >= 12;
-}
-
-void undo_daily_sums(WeatherRecord& record) {
-  const auto is_summed = [&](weather::Quantity quantity) {
-    return record.columns[quantity].is_amount &&
-           sums_through_the_day(record.columns[quantity].values, record.times);
-  };
-  if (!is_summed(longwave) && !is_summed(shortwave) && !is_summed(precipitation)) return;
-  record.assumptions.push_back(record.file +
-                               ": amounts are summed from 00 UTC, so their differences are used.");
-  for (const auto& about : weather::quantities) {
-    WeatherColumn& column = record.columns[about.quantity];
-    for (std::size_t row = column.values.size(); column.is_amount && row-- > 0;) {
-      const Time before =
-          row > 0 ? record.times[row - 1] : record.times[0] - (record.times[1] - record.times[0]);
-      if (before == std::chrono::floor<std::chrono::days>(before)) continue;
-      column.values[row] -=
-          row > 0 ? column.values[row - 1] : std::numeric_limits<float>::quiet_NaN();
-    }
-  }
-}
-
 WeatherColumn read_column(const PointReader& reader, const Array& array,
                           const std::string& given_unit, std::string_view our_unit,
                           const WeatherRecord& record) {
@@ -285,8 +280,11 @@ WeatherColumn read_column(const PointReader& reader, const Array& array,
                     record.file, array->GetName(), unit, our_unit));
   }
   WeatherColumn column{array->GetName(), {}, conversion->is_amount};
+  const Names reanalysis_amounts{"tp", "sf", "ssrd", "strd"};
+  if (std::ranges::count(reanalysis_amounts, column.name) > 0) column.sum = Sum::reanalysis;
   for (const double value : values)
-    column.values.push_back(static_cast<float>(value * conversion->scale + conversion->offset));
+    column.values.push_back(static_cast<float>(
+        std::clamp(value * conversion->scale + conversion->offset, -1e30, 1e30)));
   return column;
 }
 
@@ -296,13 +294,7 @@ void wind_from_components(const PointReader& reader, WeatherRecord& record) {
   if (!east || !north) return;
   WeatherColumn speed = read_column(reader, east, "", "m/s", record);
   WeatherColumn direction = read_column(reader, north, "", "m/s", record);
-  speed.name = direction.name = speed.name + " and " + direction.name;
-  for (std::size_t row = 0; row < record.times.size(); ++row) {
-    const float u = speed.values[row];
-    const float v = direction.values[row];
-    speed.values[row] = std::hypot(u, v);
-    direction.values[row] = static_cast<float>(180 + std::atan2(u, v) / radians_per_degree);
-  }
+  turn_into_speed_and_direction(speed, direction);
   if (!record.has(wind_speed)) record.columns[wind_speed] = speed;
   if (!record.has(wind_direction)) record.columns[wind_direction] = direction;
 }
@@ -335,23 +327,19 @@ void read_netcdf(const WeatherOptions& options, WeatherRecord& record) {
   for (const auto& [quantity, names] : variable_names) {
     const auto& named = options.columns[quantity];
     const Array array = reader.find(named ? Names{named->name} : names);
-    if (array) {
-      record.columns[quantity] =
-          read_column(reader, array, named ? named->unit : "", info(quantity).unit, record);
-    } else if (named) {
-      throw InputError(
-          fmt::format("{}: there is no variable {}. Correct it under [weather.columns].",
-                      record.file, named->name));
-    }
+    if (!array) continue;
+    WeatherColumn& column = record.columns[quantity];
+    column = read_column(reader, array, named ? named->unit : "", info(quantity).unit, record);
+    if (named && named->sum) column.sum = named->sum;
   }
   wind_from_components(reader, record);
   humidity_from_specific(reader, record);
-  undo_daily_sums(record);
   if (const Array ground = reader.find(
           {"surface_geopotential", "geopotential", "orog", "surface_altitude", "altitude"})) {
-    const double height = reader.at_cell(ground).at(0);
-    if (!std::isnan(height))
-      record.elevation_m = ground->GetUnit() == "m" ? height : height / gravity_m_s2;
+    const std::vector<double> heights = reader.at_cell(ground);
+    const auto length = conversion_between(ground->GetUnit(), "m");
+    if (!heights.empty() && !std::isnan(heights[0]))
+      record.elevation_m = heights[0] * (length ? length->scale : 1 / gravity_m_s2);
   }
 }
 

@@ -12,6 +12,8 @@
 #include "io/readers/file_kind.hpp"
 #include "io/readers/files.hpp"
 #include "io/readers/text.hpp"
+#include "io/readers/weather_amounts.hpp"
+#include "io/readers/weather_join.hpp"
 #include "io/readers/weather_netcdf.hpp"
 #include "io/readers/weather_rows.hpp"
 
@@ -34,12 +36,14 @@ std::optional<TimeZone> zone_of_hours(std::optional<double> hours) {
 
 class SmetHeader {
  public:
-  SmetHeader(std::string file, const std::string& text) : file_(std::move(file)) {
+  explicit SmetHeader(std::string file) : file_(std::move(file)) {
     constexpr std::size_t longest_header = 1'000'000;
-    std::istringstream stream(text.substr(0, longest_header));
-    for (std::string line; std::getline(stream, line);) {
-      ++lines_;
-      line = line.substr(0, line.find_first_of("#;"));
+    Lines text(file_, what);
+    for (Lines::Cursor cursor; cursor.offset < longest_header;) {
+      const auto whole_line = text.next(cursor);
+      if (!whole_line) break;
+      lines_ = cursor.line;
+      const std::string_view line = whole_line->substr(0, whole_line->find_first_of("#;"));
       if (lower_case(trimmed(line)) == "[data]" && entries_.contains("fields")) return;
       if (const std::size_t equals = line.find('='); equals != std::string::npos) {
         entries_[lower_case(trimmed(line.substr(0, equals)))] = line.substr(equals + 1);
@@ -82,8 +86,7 @@ class SmetHeader {
 };
 
 const TableLayout& read_smet(WeatherOptions options, WeatherRecord& record) {
-  std::string text = read_text(record.file, what);
-  const SmetHeader header(record.file, text);
+  const SmetHeader header(record.file);
   record.latitude_deg = header.number("latitude");
   record.longitude_deg = header.number("longitude");
   record.elevation_m = header.number("altitude");
@@ -101,16 +104,15 @@ const TableLayout& read_smet(WeatherOptions options, WeatherRecord& record) {
   for (std::size_t c = 0; c < fields.size(); ++c) {
     stored[c] = {scales.empty() ? 1 : scales[c], offsets.empty() ? 0 : offsets[c]};
   }
-  Table table(record.file, std::move(text), header.lines(), ' ', fields);
+  Table table(record.file, what, header.lines(), ' ', fields);
   read_rows(table, smet_layout(), options, record, stored);
   return smet_layout();
 }
 
-const TableLayout& read_epw(const WeatherOptions& options, WeatherRecord& record) {
+const TableLayout& read_epw(WeatherOptions options, WeatherRecord& record) {
   constexpr std::size_t header_lines = 8;
   constexpr std::size_t hours_in_year = 8760;
-  std::string text = read_text(record.file, what);
-  Table location(record.file, text.substr(0, text.find('\n')), 0, ',',
+  Table location(record.file, what, 0, ',',
                  {"", "city", "state", "country", "source", "station", "latitude", "longitude",
                   "time zone", "elevation"});
   location.next_row();
@@ -119,7 +121,8 @@ const TableLayout& read_epw(const WeatherOptions& options, WeatherRecord& record
   record.zone = zone_of_hours(location.number(8));
   record.elevation_m = location.number(9);
 
-  Table table(record.file, std::move(text), header_lines, ',', epw_column_names());
+  Table table(record.file, what, header_lines, ',', epw_column_names());
+  options.years = {};  // a typical year's dates are not its own
   read_rows(table, epw_layout(), options, record);
   const auto jumps = [](Time a, Time b) { return b - a != 1h; };
   record.typical_year = record.times.size() == hours_in_year &&
@@ -135,15 +138,16 @@ const TableLayout& read_epw(const WeatherOptions& options, WeatherRecord& record
   return epw_layout();
 }
 
-// Open-Meteo puts the place and the time zone in a small table above the main one.
+// Above the header, a value stands beside its name (Environment Canada) or below it (Open-Meteo).
 void read_preamble(const Table& table, WeatherRecord& record) {
   const auto rows = table.preamble();
-  for (std::size_t row = 1; row < rows.size(); ++row) {
-    for (std::size_t c = 0; c < std::min(rows[row - 1].size(), rows[row].size()); ++c) {
-      const std::string name = lower_case(rows[row - 1][c]);
-      std::string text = rows[row][c];
-      std::ranges::replace(text, ',', '.');
-      const auto value = parse_number(text);
+  const auto number_at = [&](std::size_t row, std::size_t c) {
+    return row < rows.size() && c < rows[row].size() ? parse_decimal(rows[row][c]) : std::nullopt;
+  };
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    for (std::size_t c = 0; c < rows[row].size(); ++c) {
+      const std::string name = lower_case(rows[row][c]);
+      const auto value = number_at(row, c + 1) ? number_at(row, c + 1) : number_at(row + 1, c);
       if (!value) continue;
       if (name == "latitude") record.latitude_deg = value;
       if (name == "longitude") record.longitude_deg = value;
@@ -163,7 +167,7 @@ bool is_in_us_units(Table table) {
   }
   while (table.next_row()) {
     for (const std::size_t column : columns) {
-      if (const auto pressure = parse_number(table.cell(column))) return *pressure < 100;
+      if (const auto pressure = parse_decimal(table.cell(column))) return *pressure < 100;
     }
   }
   table.fail(table.column("HourlyDryBulbTemperature"),
@@ -172,9 +176,11 @@ bool is_in_us_units(Table table) {
 }
 
 const TableLayout& layout_of(const Table& table) {
+  const auto has = [&](const std::string& name) { return first_column(table, name).has_value(); };
+  const auto has_all = [&](const auto& names) { return std::ranges::all_of(names, has); };
   const auto fits = [&](const TableLayout& layout) {
-    return std::ranges::all_of(
-        layout.signature, [&](const auto& name) { return first_column(table, name).has_value(); });
+    return layout.signature.empty() || (std::ranges::any_of(layout.signature, has) &&
+                                        std::ranges::any_of(layout.times, has_all));
   };
   const auto layout = std::ranges::find_if(table_layouts(), fits);
   return layout->format == "NOAA LCD, metric" && is_in_us_units(table) ? *(layout + 1) : *layout;
@@ -215,9 +221,7 @@ void check_place(const WeatherRecord& record) {
   }
 }
 
-}  // namespace
-
-WeatherRecord read_weather(const std::filesystem::path& file, const WeatherOptions& options) {
+WeatherRecord read_file(const std::filesystem::path& file, const WeatherOptions& options) {
   require_file(file, what, 2000 * gigabyte);
   WeatherRecord record;
   record.file = file.string();
@@ -236,9 +240,33 @@ WeatherRecord read_weather(const std::filesystem::path& file, const WeatherOptio
     daily_stamp = layout.daily_stamp;
   }
   check_place(record);
-  record.stamp = options.stamp;
+  if (options.stamp) record.stamp = options.stamp;
   put_in_order(record);
   if (!record.stamp) record.stamp = record.interval < 24h ? Stamp::end : daily_stamp;
+  turn_amounts_into_rates(record);
+  return record;
+}
+
+}  // namespace
+
+WeatherRecord read_weather(const std::filesystem::path& file, const WeatherOptions& options) {
+  return read_weather(std::vector{file}, options);
+}
+
+WeatherRecord read_weather(const std::vector<std::filesystem::path>& files,
+                           WeatherOptions options) {
+  options.one_of_several = files.size() > 1;
+  std::vector<WeatherRecord> parts;
+  parts.reserve(files.size());
+  for (const auto& file : files) parts.push_back(read_file(file, options));
+  WeatherRecord record = options.one_of_several ? joined(parts) : std::move(parts.front());
+  for (const auto& about : weather::quantities) {
+    const auto& named = options.columns[about.quantity];
+    if (!named || !record.columns[about.quantity].name.empty()) continue;
+    throw InputError(fmt::format("{}: there is no {}. Correct its name under [weather.columns].",
+                                 record.file, named->name));
+  }
+  add_mean_temperature(record);
   return record;
 }
 

@@ -7,6 +7,7 @@
 #include <map>
 #include <numeric>
 
+#include "core/constants.hpp"
 #include "core/error.hpp"
 
 namespace nivis::io {
@@ -61,6 +62,8 @@ void sort_rows(WeatherRecord& record) {
   select_rows(record, rows);
 }
 
+}  // namespace
+
 Duration commonest_step(const std::vector<Time>& times) {
   std::map<Duration, std::size_t> counts;
   for (std::size_t row = 1; row < times.size(); ++row) ++counts[times[row] - times[row - 1]];
@@ -68,7 +71,11 @@ Duration commonest_step(const std::vector<Time>& times) {
       ->first;
 }
 
-}  // namespace
+std::string WeatherRecord::origin_of(Quantity quantity, std::size_t row) const {
+  if (parts.empty()) return fmt::format("{}:{}", file, lines[row]);
+  const Origin origin = columns[quantity].origins[row];
+  return fmt::format("{}:{}", parts[origin.part], origin.line);
+}
 
 Duration WeatherRecord::length_of(std::size_t row) const {
   // The step that ends at a row, or zero where there is none. Row 0 - 1 wraps round to none.
@@ -113,13 +120,30 @@ void put_in_order(WeatherRecord& record) {
                     "the order of day and month.",
                     record.file, duration_text(record.interval)));
   }
-  for (const auto& about : quantities) {
-    WeatherColumn& column = record.columns[about.quantity];
-    for (std::size_t row = 0; column.is_amount && row < column.values.size(); ++row) {
-      column.values[row] /= static_cast<float>(record.length_of(row).count());
-    }
-    column.is_amount = false;
+}
+
+void turn_into_speed_and_direction(WeatherColumn& east, WeatherColumn& north) {
+  east.name = north.name = east.name + " and " + north.name;
+  for (std::size_t row = 0; row < east.values.size(); ++row) {
+    const float u = east.values[row];
+    const float v = north.values[row];
+    east.values[row] = std::hypot(u, v);
+    north.values[row] = static_cast<float>(180 + std::atan2(u, v) / radians_per_degree);
   }
+}
+
+void add_mean_temperature(WeatherRecord& record) {
+  if (record.has(Quantity::air_temperature) || !record.has(Quantity::lowest_temperature) ||
+      !record.has(Quantity::highest_temperature))
+    return;
+  const WeatherColumn& highest = record.columns[Quantity::highest_temperature];
+  WeatherColumn mean = record.columns[Quantity::lowest_temperature];
+  mean.name += " and " + highest.name;
+  for (std::size_t row = 0; row < mean.values.size(); ++row)
+    mean.values[row] = 0.5F * (mean.values[row] + highest.values[row]);
+  record.assumptions.push_back(
+      fmt::format("{}: the air temperature is the mean of {}.", record.file, mean.name));
+  record.columns[Quantity::air_temperature] = std::move(mean);
 }
 
 void check_values(const WeatherRecord& record, Quantity quantity, std::size_t first,
@@ -128,9 +152,9 @@ void check_values(const WeatherRecord& record, Quantity quantity, std::size_t fi
   const WeatherColumn& column = record.columns[quantity];
   const auto fail = [&](std::size_t row, const std::string& problem) {
     throw InputError(fmt::format(
-        "{}:{}: column {}: {} Correct it, or give its unit under [weather.columns]: {} = {{ name = "
+        "{}: column {}: {} Correct it, or give its unit under [weather.columns]: {} = {{ name = "
         "\"{}\", unit = \"...\" }}. If it marks a gap, add missing = [...] under [weather].",
-        record.file, record.lines[row], column.name, problem, about.key, column.name));
+        record.origin_of(quantity, row), column.name, problem, about.key, column.name));
   };
   for (std::size_t row = first; row < std::min(last, column.values.size()); ++row) {
     const float value = column.values[row];

@@ -14,7 +14,7 @@ namespace nivis::io {
 void read_rows(Table& table, const TableLayout& layout, const WeatherOptions& options,
                WeatherRecord& record, const std::map<std::size_t, Conversion>& stored = {});
 
-// Unlike Table::find, this allows a file to repeat the heading.
+// Unlike Table::find, this allows a file to repeat the heading, and a name to start with "*".
 std::optional<std::size_t> first_column(const Table& table, std::string_view name);
 
 }  // namespace nivis::io

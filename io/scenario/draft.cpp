@@ -1,6 +1,6 @@
 #include "io/scenario/draft.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <list>
@@ -42,8 +42,8 @@ struct Block {
 };
 
 // What `load` gives as things stand, or else with stand-ins for what the file does not say.
-template <class Load>
-auto load_somehow(Load load, const fs::path& file, Keys overrides, const Keys& stand_ins,
+template <class Load, class File>
+auto load_somehow(Load load, const File& file, Keys overrides, const Keys& stand_ins,
                   bool& stood_in) {
   try {
     return load(file, overrides);
@@ -70,6 +70,7 @@ class Drafter {
   Block& new_entry(const std::string& name) { return blocks_.emplace_back(Block{name, true}); }
   void put_file(Block& into, const std::string& key, const fs::path& file,
                 const std::string& comment) const;
+  [[nodiscard]] std::string path_text(const fs::path& file) const;
   void add_raster(const fs::path& file);
   void add_mesh(const fs::path& file);
   void add_text(const fs::path& file);
@@ -86,7 +87,7 @@ class Drafter {
   Keys overrides_;
   fs::path folder_;
   std::list<Block> blocks_;
-  fs::path weather_file_;
+  std::vector<fs::path> weather_files_;
   std::optional<Raster> raster_;
   std::optional<MapPoint> place_;  // longitude and latitude, where a map says them
   std::optional<WeatherRecord> record_;
@@ -103,11 +104,13 @@ void Drafter::put_file(Block& into, const std::string& key, const fs::path& file
     throw InputError(
         fmt::format("{}: a scenario has one {}.{}, and this is the second. Leave one out.",
                     file.string(), into.name, key));
-  into.put(key,
-           toml_string((folder_.empty() ? fs::weakly_canonical(fs::absolute(file))
-                                        : fs::proximate(file, folder_))
-                           .string()),
-           comment);
+  into.put(key, path_text(file), comment);
+}
+
+std::string Drafter::path_text(const fs::path& file) const {
+  return toml_string(
+      (folder_.empty() ? fs::weakly_canonical(fs::absolute(file)) : fs::proximate(file, folder_))
+          .string());
 }
 
 void Drafter::add_raster(const fs::path& file) {
@@ -164,8 +167,7 @@ void Drafter::add_text(const fs::path& file) {
     case TableKind::observations:
       return put_file(new_entry("observations"), "file", file, "the run is scored against these");
     case TableKind::weather:
-      put_file(block("weather"), "file", file, "");
-      weather_file_ = file;
+      weather_files_.push_back(file);
   }
 }
 
@@ -186,24 +188,26 @@ void Drafter::add(const fs::path& file) {
     case FileKind::text:
       return add_text(file);
     case FileKind::netcdf:
-      put_file(block("weather"), "file", file, "the cell nearest the site is used");
-      weather_file_ = file;
+      weather_files_.push_back(file);
   }
 }
 
 void Drafter::describe_record() {
   Block& weather = block("weather");
+  Keys paths;
+  for (const fs::path& file : weather_files_) paths.push_back(path_text(file));
+  weather.put("file", paths.size() == 1 ? paths[0] : fmt::format("[{}]", fmt::join(paths, ", ")));
   if (place_) {
     const auto [longitude, latitude] = *place_;
     overrides_.insert(overrides_.begin(), {fmt::format("site.longitude={:.5f}", longitude),
                                            fmt::format("site.latitude={:.5f}", latitude)});
   }
   const bool has_place = Section({}, overrides_).table("site").has("latitude");
-  if (kind_of(weather_file_) == FileKind::netcdf && !has_place)
+  if (kind_of(weather_files_[0]) == FileKind::netcdf && !has_place)
     return;  // no cell can be picked yet
   bool lacks_zone = false;
   record_ =
-      load_somehow(load_weather, weather_file_, overrides_, {"weather.time_zone=UTC"}, lacks_zone);
+      load_somehow(load_weather, weather_files_, overrides_, {"weather.time_zone=UTC"}, lacks_zone);
   weather.lines.front().comment =
       fmt::format("{}, {} to {}; all of it runs unless [time] has a start or an end",
                   record_->format, to_iso8601(record_->times.front()).substr(0, 10),
@@ -264,15 +268,19 @@ void Drafter::make_up_weather() {
 void Drafter::ask_for_place() {
   const bool placed = place_ || block("terrain").has("crs") || (record_ && record_->latitude_deg);
   Block& site = block("site");
-  if (!placed && weather_file_.empty()) {
+  if (!placed && weather_files_.empty()) {
     site.put("latitude", "47", "made up, like the weather");
     site.put("longitude", "0");
   } else if (!placed) {
     site.ask("latitude", "46.8", "degrees north");
     site.ask("longitude", "9.8", "degrees east");
   }
-  if (!block("terrain").has("file") && !(record_ && record_->elevation_m))
+  if (block("terrain").has("file") || (record_ && record_->elevation_m)) return;
+  if (weather_files_.empty()) {
     site.put("elevation_m", "0", "above the sea: change it");
+  } else if (record_) {
+    site.ask("elevation_m", "1500", "above the sea");
+  }
 }
 
 void Drafter::complete_entries() {
@@ -309,7 +317,7 @@ void Drafter::write_overrides() {
 }
 
 Draft Drafter::finish() {
-  if (weather_file_.empty()) {
+  if (weather_files_.empty()) {
     make_up_weather();
   } else {
     describe_record();

@@ -16,14 +16,14 @@ Section told(const std::vector<std::string>& overrides) {
 
 }  // namespace
 
-WeatherRecord load_weather(const std::filesystem::path& file,
+WeatherRecord load_weather(const std::vector<std::filesystem::path>& files,
                            const std::vector<std::string>& overrides) {
   const Section root = told(overrides);
   const Section table = root.table("weather");
   weather::Params params;
   WeatherOptions options = read_weather_options(table, params);
   options.longitude_latitude_deg = known_place(root, {});
-  WeatherRecord record = read_weather(file, options);
+  WeatherRecord record = read_weather(files, options);
   for (const auto& about : weather::quantities)
     check_values(record, about.quantity, 0, record.times.size());
   return record;

@@ -7,7 +7,7 @@
 namespace nivis::io {
 
 // These throw InputError.
-WeatherRecord load_weather(const std::filesystem::path& file,
+WeatherRecord load_weather(const std::vector<std::filesystem::path>& files,
                            const std::vector<std::string>& overrides);
 Raster load_raster(const std::filesystem::path& file, const std::vector<std::string>& overrides);
 MeshFile load_mesh(const std::filesystem::path& file, const std::vector<std::string>& overrides);

@@ -54,10 +54,10 @@ void require_coverage(const WeatherRecord& record, Quantity quantity, Period run
 [[noreturn]] void refuse_gap(const WeatherRecord& record, Quantity quantity, std::size_t row_before,
                              Period gap) {
   throw InputError(fmt::format(
-      "{}:{}: column {}: after this line there is no {} from {} to {}. Fill the gap, keep [time] "
+      "{}: column {}: after this line there is no {} from {} to {}. Fill the gap, keep [time] "
       "clear of it, or add "
       "max_gap = \"{}\" under [weather] to bridge it with a straight line.",
-      record.file, record.lines[row_before], record.columns[quantity].name, info(quantity).key,
+      record.origin_of(quantity, row_before), record.columns[quantity].name, info(quantity).key,
       to_iso8601(gap.start), to_iso8601(gap.end), duration_text(gap.end - gap.start)));
 }
 

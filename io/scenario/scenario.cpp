@@ -144,7 +144,7 @@ Scenario load_scenario(const std::filesystem::path& file, const std::vector<std:
   scenario.params = read_params(root, ground.kind);
 
   const Section weather = root.table("weather");
-  WeatherInput input(weather, known_place(root, ground.layout), last_weather);
+  WeatherInput input(weather, root.table("time"), known_place(root, ground.layout), last_weather);
   input.require_complete(scenario.params.processes.wind);
   const Schedule schedule =
       read_schedule(root.table("time"), input.coverage(root.table("time")), input.zone());
@@ -184,7 +184,7 @@ WindScenario load_wind_scenario(const std::filesystem::path& file,
   scenario.params = read_params(root, ground.kind).wind;
 
   const Section weather = root.table("weather");
-  const WeatherInput input(weather, known_place(root, ground.layout));
+  const WeatherInput input(weather, root.table("time"), known_place(root, ground.layout));
   const auto direction_deg = input.typical(weather::Quantity::wind_direction);
   if (!direction_deg)
     weather.fail("wind_direction_deg", "is missing. Add it under [weather]: 270 blows towards +x.");

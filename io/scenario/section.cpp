@@ -167,21 +167,28 @@ std::optional<std::string> Section::choice(const std::string& key, const Keys& c
 }
 
 std::optional<std::filesystem::path> Section::path(const std::string& key) const {
+  return text(key) ? std::optional(paths(key).front()) : std::nullopt;
+}
+
+std::vector<std::filesystem::path> Section::paths(const std::string& key) const {
   namespace fs = std::filesystem;
-  auto given = text(key);
-  if (!given) return {};
+  std::vector<fs::path> files;
   std::error_code ignored;
   const fs::path folder = document_->file.parent_path();
-  if (!fs::exists(folder / *given, ignored)) std::ranges::replace(*given, '\\', '/');
-  // On the command line, a path may also start from the working folder.
-  const bool from_here =
-      document_->overrides.contains(name_of(key)) && !fs::exists(folder / *given, ignored);
-  fs::path file = from_here ? fs::path(*given) : folder / *given;
-  // Assigned in place, so that the value keeps its line for later messages.
-  if (auto* stored = Nodes::table(*this)->get(key)->as_string()) {
-    *stored = fs::weakly_canonical(fs::absolute(file, ignored), ignored).string();
+  for (std::string given : texts(key)) {
+    if (!fs::exists(folder / given, ignored)) std::ranges::replace(given, '\\', '/');
+    // On the command line, a path may also start from the working folder.
+    const bool from_here =
+        document_->overrides.contains(name_of(key)) && !fs::exists(folder / given, ignored);
+    const fs::path file = from_here ? fs::path(given) : folder / given;
+    // Assigned in place, so that the value keeps its line for later messages.
+    toml::node* node = Nodes::table(*this)->get(key);
+    if (node->is_array()) node = node->as_array()->get(files.size());
+    if (auto* stored = node->as_string())
+      *stored = fs::weakly_canonical(fs::absolute(file, ignored), ignored).string();
+    files.push_back(file);
   }
-  return file;
+  return files;
 }
 
 std::optional<Duration> Section::duration(const std::string& key) const {

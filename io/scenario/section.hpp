@@ -46,6 +46,7 @@ class Section {
   // A single value counts as a list of one.
   [[nodiscard]] std::vector<double> numbers(const std::string& key, Range range) const;
   [[nodiscard]] std::vector<std::string> texts(const std::string& key) const;
+  [[nodiscard]] std::vector<std::filesystem::path> paths(const std::string& key) const;
   [[nodiscard]] std::vector<WrittenTime> times(const std::string& key) const;
   [[nodiscard]] std::vector<std::array<double, 2>> pairs(const std::string& key) const;
 

@@ -63,9 +63,11 @@ WeatherOptions read_weather_options(const Section& table, weather::Params& param
     const std::string key(about.key);
     if (columns.has_table(key)) {
       const Section column = columns.table(key);
-      column.allow({"name", "unit"});
-      options.columns[about.quantity] = {column.text("name", key),
-                                         column.text("unit").value_or("")};
+      column.allow({"name", "unit", "running_total"});
+      NamedColumn named{column.text("name", key), column.text("unit").value_or("")};
+      if (const auto running = column.flag("running_total"))
+        named.sum = *running ? Sum::running : Sum::row;
+      options.columns[about.quantity] = named;
     } else if (columns.has(key)) {
       options.columns[about.quantity] = {*columns.text(key), ""};
     }
@@ -73,8 +75,8 @@ WeatherOptions read_weather_options(const Section& table, weather::Params& param
   return options;
 }
 
-WeatherInput::WeatherInput(Section table, std::optional<MapPoint> longitude_latitude_deg,
-                           LastWeather* last)
+WeatherInput::WeatherInput(Section table, const Section& time,
+                           std::optional<MapPoint> longitude_latitude_deg, LastWeather* last)
     : table_(std::move(table)) {
   WeatherOptions options = read_weather_options(table_, params_);
   table_.allow_one_of({key_of(relative_humidity), key_of(dew_point)});
@@ -82,10 +84,13 @@ WeatherInput::WeatherInput(Section table, std::optional<MapPoint> longitude_lati
   table_.allow_one_of({key_of(precipitation), key_of(snowfall)});
   options.longitude_latitude_deg = longitude_latitude_deg;
   zone_ = options.time.zone.value_or(TimeZone());
-  const auto file = table_.path("file");
-  if (!file) return;
+  const auto files = table_.paths("file");
+  if (files.empty()) return;
+  // The ground starts from a year's mean temperature, before or after the start.
+  if (const auto start = time.time("start")) options.years.first = start->year - 1;
+  if (const auto end = time.time("end")) options.years.last = end->year + 1;
   record_ = table_.blaming("file", [&] {
-    return last != nullptr ? last->read(*file, options) : read_weather(*file, options);
+    return last != nullptr ? last->read(files, options) : read_weather(files, options);
   });
   zone_ = record_->zone.value_or(zone_);
   for (const std::string& assumption : record_->assumptions) table_.assume(assumption);

@@ -12,8 +12,8 @@ WeatherOptions read_weather_options(const Section& table, weather::Params& param
 
 class WeatherInput {
  public:
-  // The place picks the cell of a gridded file. Throws InputError.
-  WeatherInput(Section table, std::optional<MapPoint> longitude_latitude_deg,
+  // [time] picks the years of a long table, and the place the cell of a grid. Throws InputError.
+  WeatherInput(Section table, const Section& time, std::optional<MapPoint> longitude_latitude_deg,
                LastWeather* last = nullptr);
 
   [[nodiscard]] const weather::Params& params() const { return params_; }

@@ -1,4 +1,4 @@
-// A libFuzzer harness. NIVIS_FUZZ names the readers: weather, tables or scenario. Any input must
+// A libFuzzer harness. NIVIS_FUZZ names the readers: tables, scenario or geometry. Any input must
 // be read or refused with InputError; whatever else happens is a fault.
 #include <cmath>
 #include <cstdint>
@@ -8,7 +8,9 @@
 
 #include "core/error.hpp"
 #include "io/readers/lake_tables.hpp"
+#include "io/scenario/draft.hpp"
 #include "io/scenario/scenario.hpp"
+#include "tests/fuzz/made_files.hpp"
 
 namespace nivis::io {
 namespace {
@@ -41,16 +43,34 @@ void load(std::string_view head, std::string_view tail) {
   });
 }
 
-void fuzz(std::string_view readers, std::string_view text) {
-  if (readers == "scenario") return load(text, "");
-  std::ofstream("input.csv", std::ios::binary) << text;
-  if (readers == "weather") {
-    return load(column, "[weather]\nfile = 'input.csv'\ntime_zone = 'UTC'\nwind_speed_m_s = 3\n");
+// A form feed parts two files, which are joined as weather.
+void fuzz_tables(std::string_view text) {
+  const std::size_t split = std::min(text.find('\f'), text.size());
+  std::ofstream("input.csv", std::ios::binary) << text.substr(0, split);
+  const std::string weather =
+      "[weather]\ntime_zone = 'UTC'\nwind_speed_m_s = 3\nfile = ['input.csv'";
+  if (split < text.size()) {
+    std::ofstream("more.csv", std::ios::binary) << text.substr(split + 1);
+    return load(column, weather + ", 'more.csv']\n");
   }
+  load(column, weather + "]\n");
   read_or_refuse([] { static_cast<void>(read_hypsography("input.csv").column_depths_m(16)); });
   read_or_refuse([] { read_soundings("input.csv"); });
   read_or_refuse([] { read_water_profile("input.csv", Time(), {TimeZone(), {}, ""}); });
   load(column, std::string(made_up_day) + "[[observations]]\nfile = 'input.csv'\n");
+}
+
+void fuzz_geometry(std::string_view bytes) {
+  const MadeFile made = make_file(bytes);
+  load(std::string(column) + made.scenario, "");
+  read_or_refuse(
+      [&] { draft_scenario({made.name}, {"site.latitude=47", "site.longitude=9"}, ""); });
+}
+
+void fuzz(std::string_view readers, std::string_view bytes) {
+  if (readers == "scenario") return load(bytes, "");
+  if (readers == "geometry") return fuzz_geometry(bytes);
+  fuzz_tables(bytes);
 }
 
 }  // namespace
@@ -58,7 +78,7 @@ void fuzz(std::string_view readers, std::string_view text) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const char* readers = std::getenv("NIVIS_FUZZ");
-  nivis::io::fuzz(readers == nullptr ? "weather" : readers,
+  nivis::io::fuzz(readers == nullptr ? "tables" : readers,
                   {reinterpret_cast<const char*>(data), size});
   return 0;
 }

@@ -45,6 +45,17 @@ TEST_F(GeometryFiles, AMeshWithoutFacesIsRefused) {
               Says("words.obj", "Export"));
 }
 
+TEST_F(GeometryFiles, AFaceWithoutItsVerticesIsRefused) {
+  const std::string vertices =
+      "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float "
+      "z\n"
+      "element face 1\nproperty list uchar int vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n";
+  EXPECT_EQ(read_mesh(write("good.ply", vertices + "3 0 1 2\n")).mesh.triangles.size(), 1);
+  for (const char* face : {"3 0 1 3\n", "4 0 1 2 700000000\n", "0\n"})
+    EXPECT_THAT(refusal([&] { read_mesh(write("bad.ply", vertices + face)); }),
+                Says("bad.ply", "vertex"));
+}
+
 TEST_F(GeometryFiles, CellsInDegreesGiveTheSlopesOfTheGround) {
   // At 60 N a degree is 55 800 m east and 111 412 m north.
   const auto plane = [](double east, double north) {
@@ -150,6 +161,23 @@ TEST_F(GeometryFiles, NoFileReachesTheNetwork) {
 
   write_grid("tile.asc", 2, 2, 10, 0, 0, [](double x, double /*y*/) { return x; });
   EXPECT_EQ(Raster(write("mosaic.vrt", mosaic_of("tile.asc")), {}).survey().most, 15);
+}
+
+TEST_F(GeometryFiles, NoFileBesideARasterReachesTheNetwork) {
+  const LoopbackListener listener;
+  ASSERT_TRUE(listener.listening());
+  const std::string url = listener.url();
+  const auto dem =
+      write_grid("dem.asc", 4, 4, 5, 0, 0, [](double /*x*/, double /*y*/) { return 7; });
+  for (const std::string& source : {"NETCDF:\"" + url + "\":z", "/vsicurl/" + url,
+                                    "/vsicurl_streaming/" + url, "/vsicurl?url=" + url, url}) {
+    write("dem.asc.aux.xml",
+          "<PAMDataset><Metadata domain=\"OVERVIEWS\"><MDI key=\"OVERVIEW_FILE\">" + source +
+              "</MDI></Metadata></PAMDataset>");
+    EXPECT_THAT(Raster(dem, {}).sampled({{1, 1, 20, 0, 0}, ""}, Sampling::heights),
+                testing::ElementsAre(7));
+    ASSERT_FALSE(listener.was_reached()) << source;
+  }
 }
 
 }  // namespace

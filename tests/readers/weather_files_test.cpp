@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gdal_priv.h>
 
 #include <cmath>
@@ -15,6 +16,7 @@ using namespace std::chrono;
 using enum weather::Quantity;
 using testing::ElementsAre;
 using testing::FloatNear;
+using testing::IsNan;
 
 constexpr Time day = sys_days(2024y / 1 / 13);
 
@@ -155,6 +157,141 @@ TEST_F(WeatherFiles, ProvidersAreKnownByTheirColumns) {
   EXPECT_THAT(logger.columns[air_temperature].values, Near(-2, 3));
 }
 
+TEST_F(WeatherFiles, ProvidersOlderAndOtherLayoutsAreKnownToo) {
+  options.time.zone = TimeZone();
+  const auto check = [&](const std::string& text) {
+    WeatherRecord record = read(text);
+    EXPECT_THAT(record.times, ElementsAre(day, day + 1h)) << text;
+    EXPECT_THAT(record.columns[air_temperature].values, Near(-1.5F, 2)) << text;
+    EXPECT_THAT(record.columns[wind_speed].values, Near(5, 10)) << text;
+    return record;
+  };
+  EXPECT_EQ(
+      check("\"Latitude\",\"45.52\"\n\"Longitude\",\"-75.56\"\n\n\"Legend\"\n\"M\",\"Missing\"\n\n"
+            "\"Date/Time\",\"Time\",\"Temp (°C)\",\"Temp Flag\",\"Wind Spd (km/h)\"\n"
+            "\"2024-01-13 00:00\",\"00:00\",\"-1.5\",\"\",\"18\"\n"
+            "\"2024-01-13 01:00\",\"01:00\",\"2\",\"\",\"36\"\n")
+          .longitude_deg,
+      -75.56);
+  EXPECT_EQ(check("Latitude (y),Date/Heure (HNL),Temp (°C),Vit. du vent (km/h)\n"
+                  "\"46,8\",2024-01-13 00:00,\"-1,5\",18\n\"46,8\",2024-01-13 01:00,\"2,0\",36\n")
+                .latitude_deg,
+            46.8);
+  check(
+      "CLIMATE_IDENTIFIER,LOCAL_DATE,UTC_DATE,TEMP,WIND_SPEED\n"
+      "1,2024-01-12 19:00:00,2024-01-13T00:00:00,-1.5,18\n1,2024-01-12 "
+      "20:00:00,2024-01-13T01:00:00,2,36\n");
+  check(
+      "time,temperature_2m (°C),windspeed_10m "
+      "(km/h)\n2024-01-13T00:00,-1.5,18\n2024-01-13T01:00,2,36\n");
+  check("stn;time;tre200h0;fkl010h0\nBAS;2024011300;-1.5;5\nBAS;2024011301;2;10\n");
+  check(
+      "STATIONS_ID;MESS_DATUM;TT_TU;wind_speed_m_s\n44;2024011300:00;-1.5;5\n44;2024011301:00;2;"
+      "10\n");
+  check(
+      "Date,Mt Rose (652) Air Temperature Observed (degF),Mt Rose (652) Wind Speed Average "
+      "(km/hr)\n"
+      "2024-01-13 00:00,29.3,18\n2024-01-13 01:00,35.6,36\n");
+  check(
+      "TIMESTAMP,RECORD,AirTC_Avg,WS_ms_Avg\nTS,RN,Deg C,meters/second\n,,Avg,Avg\n"
+      "2024-01-13 00:00:00,1,-1.5,5\n2024-01-13 01:00:00,2,2,10\n");
+  EXPECT_THAT(check("valid_time,u10,v10,t2m\n2024-01-13 00:00:00,5,0,271.65\n2024-01-13 "
+                    "01:00:00,0,10,275.15\n")
+                  .columns[wind_direction]
+                  .values,
+              Near(270, 180));
+}
+
+TEST_F(WeatherFiles, SnotelsStandardReportGivesEachDayItsOwnPrecipitation) {
+  options.time.zone = TimeZone();
+  const WeatherRecord record = read(
+      "Date,Precipitation Accumulation (in) Start of Day Values,Air Temperature Maximum (degF),Air "
+      "Temperature Minimum (degF)\n"
+      "2023-09-28,40.0,50,32\n2023-09-29,42.4,50,32\n2023-09-30,42.3,50,32\n2023-10-01,0,50,"
+      "32\n2023-10-02,1.2,50,32\n");
+  EXPECT_THAT(record.columns[precipitation].values,
+              ElementsAre(FloatNear(2.54F, 1e-3F), 0, IsNan(), FloatNear(1.27F, 1e-3F), IsNan()));
+  EXPECT_NEAR(record.columns[air_temperature].values[0], 5, 1e-4);
+}
+
+// A row every `step` hours from 01:00 or so, with `cells` of its hour.
+template <class Cells>
+std::string rows_of(int count, int step, Cells cells) {
+  std::string text;
+  for (int hour = step; hour <= count * step; hour += step)
+    text += fmt::format("{},{}\n", to_iso8601(day + hours(hour)), cells(hour));
+  return text;
+}
+
+TEST_F(WeatherFiles, ARunningTotalIsNeverTakenForTheRowsAmount) {
+  const std::string text =
+      "time,precipitation_mm\n" + rows_of(60, 1, [](int hour) { return 300 + hour / 2; });
+  EXPECT_THAT(refused(text), Says("running_total = true"));
+  options.columns[precipitation] = {"precipitation_mm", "mm", Sum::running};
+  const std::vector<float> mm_h = read(text).columns[precipitation].values;
+  EXPECT_NEAR(std::accumulate(mm_h.begin() + 1, mm_h.end(), 0.0), 30, 1e-3);
+}
+
+TEST_F(WeatherFiles, ThreeReportsAnHourCountItsPrecipitationOnce) {
+  options.time.zone = TimeZone();
+  EXPECT_THAT(
+      read("DATE,REPORT_TYPE,HourlyDryBulbTemperature,HourlyPrecipitation,HourlyStationPressure\n"
+           "2024-01-13T00:35,FM-15,0,1,900\n2024-01-13T00:55,FM-15,0,3,900\n2024-01-13T01:15,FM-15,"
+           "0,4,900\n")
+          .columns[precipitation]
+          .values,
+      testing::Pointwise(FloatNear(1e-3F), {3.0F, 6.0F, 12.0F}));
+}
+
+TEST_F(WeatherFiles, ReanalysisAmountsGiveOneRateHoweverTheyAreSummed) {
+  const auto rates = [&](int step, auto metres) {
+    return read("valid_time,tp\n" + rows_of(48 / step, step, metres)).columns[precipitation].values;
+  };
+  const auto two_mm_h = testing::Each(FloatNear(2, 1e-3F));
+  EXPECT_THAT(rates(1, [](int /*hour*/) { return 0.002; }), two_mm_h);
+  EXPECT_THAT(rates(6, [](int /*hour*/) { return 0.002; }), two_mm_h);
+  EXPECT_THAT(rates(3, [](int hour) { return 0.002 * ((hour - 1) % 24 + 1); }), two_mm_h);
+  // Packed zeros come out a little below zero.
+  EXPECT_NEAR(rates(1, [](int hour) { return hour > 24 ? 0.002 * (hour - 24) : -1e-9; }).back(), 2,
+              1e-3);
+  EXPECT_THAT(refusal([&] { rates(24, [](int /*hour*/) { return 0.002; }); }), Says("m/day"));
+}
+
+TEST_F(WeatherFiles, FilesOfAMonthOrAQuantityEachAreJoined) {
+  const std::string air = "STATIONS_ID;MESS_DATUM;TT_TU\n";
+  std::vector files{
+      write("late.txt", air + "44;2024011302;3\n44;2024011303;99\n"),
+      write("early.txt", air + "44;2024011300;1\n44;2024011301;2\n"),
+      write("wind.txt", "STATIONS_ID;MESS_DATUM;F;D\n44;2024011301;5;90\n44;2024011302;6;90\n")};
+  const WeatherRecord record = read_weather(files, options);
+  EXPECT_THAT(record.columns[air_temperature].values, ElementsAre(1, 2, 3, 99));
+  EXPECT_THAT(record.columns[wind_speed].values, ElementsAre(IsNan(), 5, 6, IsNan()));
+  EXPECT_THAT(refusal([&] { check_values(record, air_temperature, 0, 4); }), Says("late.txt:3"));
+  files.push_back(write("daily.txt", air + "44;20240113;1\n44;20240114;2\n"));
+  EXPECT_THAT(refusal([&] { read_weather(files, options); }), Says("daily.txt", "1 h and 1 d"));
+}
+
+TEST_F(WeatherFiles, OnlyTheWantedYearsOfALongTableAreKept) {
+  const std::string text =
+      "time,pressure_Pa\r\n" + rows_of(6 * 8766, 1, [](int hour) { return 50'000 + hour; });
+  options.years = {2027, 2027};
+  const WeatherRecord record = read(text);
+  EXPECT_LT(record.times.size(), 2 * 8766);
+  EXPECT_EQ(record.times.back(), day + hours(6 * 8766));
+  const auto first =
+      std::ranges::find(record.times, sys_days(2027y / 1 / 1)) - record.times.begin();
+  ASSERT_EQ(record.times.at(first + 8759), sys_days(2028y / 1 / 1) - 1h);
+  const auto hour = (record.times[first] - day) / 1h;
+  EXPECT_EQ(record.columns[pressure].values[first], 50'000 + hour);
+  EXPECT_EQ(record.lines[first], hour + 1);
+}
+
+TEST_F(WeatherFiles, InputPastALimitIsRefused) {
+  EXPECT_THAT(refused("time,air_temperature_C\n" + std::string(500'000, '1')), Says(":2", "limit"));
+  std::filesystem::resize_file(folder / "weather.csv", 2'100'000'000);
+  EXPECT_THAT(refusal([&] { read_weather(folder / "weather.csv"); }), Says("limit of 2000 MB"));
+}
+
 TEST_F(WeatherFiles, ATypicalYearOnlyMovesForwardAndRepeats) {
   std::string text =
       "LOCATION,Town,AK,USA,TMY3,1,71.3,-156.8,-9.0,10\nDESIGN CONDITIONS,0\n3\n4\n5\n6\n7\n8\n";
@@ -216,6 +353,21 @@ TEST_F(WeatherFiles, NetcdfCoordinatesAreFoundByTheirUnits) {
   options.longitude_latitude_deg = {9.8, 46.8};
   EXPECT_THAT(refusal([&] { read_weather(folder / "era5.nc", options); }),
               Says("60.75 to 61", "46.8"));
+}
+
+TEST_F(WeatherFiles, AClassicNetcdfFileThatIsCutShortIsRefused) {
+  const auto file = folder / "cut.nc";
+  {
+    start_gdal();
+    const std::array<const char*, 2> classic{"FORMAT=NC", nullptr};
+    const Dataset dataset(GetGDALDriverManager()->GetDriverByName("netCDF")->CreateMultiDimensional(
+        file.c_str(), nullptr, classic.data()));
+    const auto root = dataset->GetRootGroup();
+    root->CreateMDArray("t2m", {root->CreateDimension("time", "", "", 1000)},
+                        GDALExtendedDataType::Create(GDT_Float64));
+  }
+  std::filesystem::resize_file(file, 4000);
+  EXPECT_THAT(refusal([&] { read_weather(file); }), Says("cut short"));
 }
 
 TEST_F(WeatherFiles, HypsographyKeepsItsVolumeAndGreatestDepth) {

@@ -130,6 +130,32 @@ TEST_F(Scenarios, ShortGapsAreFilledAndCountedAndLongOnesRefused) {
       20);
 }
 
+TEST_F(Scenarios, WhatIsClippedOrIgnoredIsTold) {
+  write("weather.csv",
+        "time,air_temperature_C,relative_humidity_pct,wind_speed_m_s,precipitation_mm_h,longwave_W_"
+        "m2,shortwav_W_m2\n"
+        "2024-01-13T00:00Z,0,104,1,0,250,0\n2024-01-13T01:00Z,0,90,1,0,0,0\n");
+  EXPECT_THAT(refused(recorded), Says("weather.csv:3", "longwave_W_m2 = 0 is impossible"));
+  const auto told = load(recorded + "longwave_W_m2 = 250\n").assumptions;
+  EXPECT_THAT(told, Mentions("1 values of relative_humidity_pct are clipped"));
+  EXPECT_THAT(told, Mentions("shortwav_W_m2 (did you mean shortwave_W_m2?)"));
+  EXPECT_THAT(load(slope() + "[grid]\ncell_m = 20\n").assumptions, Mentions("resampled"));
+}
+
+TEST_F(Scenarios, InputPastALimitIsRefused) {
+  std::string dotted = "a";
+  std::string probes = site + storm;
+  for (int n = 0; n <= 10'000; ++n) {
+    dotted += ".a";
+    probes += "[[probe]]\n";
+  }
+  EXPECT_THAT(refused(dotted + " = 1\n"), Says("case.toml:1", "256"));
+  EXPECT_THAT(refused("a = " + std::string(10'000, '[')), Says("case.toml:1", "256"));
+  EXPECT_THAT(refused(probes), Says("10000"));
+  EXPECT_THAT(refused(site + storm, {"time.end=2300-01-01T00:00:00Z"}), Says("200 years"));
+  EXPECT_THAT(refused(std::string(17'000'000, '#')), Says("limit of 16 MB"));
+}
+
 TEST_F(Scenarios, ARunThatStartsInsideTheRecordGetsTheSameWeather) {
   write_record();
   const weather::Forcing whole = load(recorded).forcing;
@@ -278,7 +304,11 @@ TEST_F(Scenarios, TheResolvedScenarioIsTheSameScenario) {
   write("curve.csv", "depth_m,area_m2\n0,12345\n7,0\n");
   const std::string house = "[[object]]\nbox_m = [8.1, 6, 4]\nmaterial = \"wood\"\n";
   const std::vector texts{
-      recorded, recorded + "[[lake]]\nhypsography = \"curve.csv\"\n", slope(), site + storm + house,
+      site + "[weather]\nfile = ['weather.csv', 'weather.csv']\n",
+      recorded,
+      recorded + "[[lake]]\nhypsography = \"curve.csv\"\n",
+      slope(),
+      site + storm + house,
       site + storm + house + "[terrain]\nshape = \"valley\"\n[[lake]]\nlevel_m = 0\n"};
   for (const std::string& text : texts) {
     const Scenario first = load(text, {"weather.scale.wind_speed_m_s=1.1"});
@@ -311,8 +341,9 @@ TEST_F(Scenarios, ADraftRunsOrMarksWhatOnlyTheUserKnows) {
   const std::vector files{folder / "weather.csv",
                           write("curve.csv", "depth_m,area_m2\n0,12345\n7,0\n")};
   EXPECT_THAT(draft_scenario(files, {}, folder).needed,
-              testing::ElementsAre("site.latitude", "site.longitude"));
-  const Draft told = draft_scenario(files, {"site.latitude=47", "site.longitude=0"}, folder);
+              testing::ElementsAre("site.latitude", "site.longitude", "site.elevation_m"));
+  const Draft told =
+      draft_scenario(files, {"site.latitude=47", "site.longitude=0", "site.elevation_m=9"}, folder);
   EXPECT_TRUE(told.needed.empty());
   EXPECT_EQ(load(told.toml).layout.lakes.size(), 1);
 }
