@@ -3,4 +3,9 @@ add_executable(nivis ${sources})
 target_compile_definitions(nivis PRIVATE NIVIS_VERSION="${PROJECT_VERSION}")
 target_compile_options(nivis PRIVATE -O1) # no physics here, and CLI11 is slow to optimise
 target_link_libraries(nivis PRIVATE nivis_scenario nivis_writers nivis_report nivis_render nivis_catalyst
-                                    CLI11::CLI11 nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+                                    nivis_sweep CLI11::CLI11 nlohmann_json::nlohmann_json
+                                    tomlplusplus::tomlplusplus)
+
+if(NIVIS_MPI)
+  add_subdirectory(mpi)
+endif()

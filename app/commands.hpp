@@ -19,6 +19,7 @@ struct CommonOptions {
 void add_common_options(CLI::App& command, CommonOptions& options);
 
 void add_run_command(CLI::App& program);
+void add_sweep_command(CLI::App& program);
 void add_fields_command(CLI::App& program);
 void add_inspect_command(CLI::App& program);
 void add_init_command(CLI::App& program);

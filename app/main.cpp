@@ -27,6 +27,7 @@ int run_program(int argc, char** argv) {
   program.set_version_flag("--version", "nivis " NIVIS_VERSION);
   program.require_subcommand(1);
   add_run_command(program);
+  add_sweep_command(program);
   add_inspect_command(program);
   add_init_command(program);
   add_wind_command(program);

@@ -3,13 +3,12 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
 
-#include <csignal>
-
 #include "app/run_frames.hpp"
 #include "app/run_identity.hpp"
 #include "app/run_progress.hpp"
 #include "app/run_record.hpp"
 #include "app/run_results.hpp"
+#include "app/run_signals.hpp"
 #include "core/log.hpp"
 #include "io/catalyst/session.hpp"
 #include "io/report/report.hpp"
@@ -21,16 +20,6 @@ namespace nivis::app {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-
-volatile std::sig_atomic_t stop_requested = 0;
-
-// The first signal stops the run after its step, with a checkpoint; a second one kills it.
-void stop_gently_on_signals() {
-  struct sigaction action{};
-  action.sa_handler = [](int) { stop_requested = 1; };
-  action.sa_flags = SA_RESETHAND | SA_RESTART;
-  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-}
 
 double seconds_since(Clock::time_point then) {
   return std::chrono::duration<double>(Clock::now() - then).count();
@@ -58,11 +47,11 @@ void check_budgets(const simulation::Simulation& simulation) {
 class Run {
  public:
   explicit Run(const RunRequest& request)
-      : scenario_(io::load_scenario(request.scenario, request.overrides)),
+      : scenario_(io::load_scenario(request.scenario, request.overrides, request.last_weather)),
         folder_(request.folder, request.earlier),
         identity_(scenario_),
         simulation_(std::move(scenario_.layout), scenario_.forcing, scenario_.params,
-                    scenario_.start, scenario_.step),
+                    scenario_.start, scenario_.step, request.shared_work),
         record_(scenario_, simulation_, folder_),
         frames_(scenario_, simulation_.scene(), folder_) {
     if (folder_.resumes()) {
@@ -98,7 +87,7 @@ class Run {
   void advance_to_end() {
     Progress progress(simulation_.time(), scenario_.end);
     Clock::time_point saved = Clock::now();
-    while (simulation_.time() < scenario_.end && stop_requested == 0) {
+    while (simulation_.time() < scenario_.end && !stop_requested()) {
       simulation_.step();
       output_time_.start();
       identity_.add_weather(simulation_.conditions());
@@ -200,7 +189,7 @@ class Run {
   simulation::Simulation simulation_;
   Record record_;
   FrameWriter frames_;
-  io::catalyst::Session catalyst_{scenario_, simulation_, [] { return stop_requested != 0; }};
+  io::catalyst::Session catalyst_{scenario_, simulation_, [] { return stop_requested(); }};
 };
 
 }  // namespace

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "core/memo.hpp"
+#include "io/scenario/scenario.hpp"
 #include "io/writers/run_folder.hpp"
 
 namespace nivis::app {
@@ -13,6 +15,9 @@ struct RunRequest {
   std::vector<std::string> overrides;
   std::filesystem::path folder;
   io::Earlier earlier = io::Earlier::refuse;
+  // What the members of a sweep share.
+  Memo shared_work{};
+  io::LastWeather* last_weather = nullptr;
 };
 
 // Throws InputError before anything in the folder is changed. A run that is interrupted, fails or

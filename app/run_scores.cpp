@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace nivis::app {
 namespace {
@@ -175,6 +176,27 @@ std::vector<Score> score(const std::vector<Comparison>& comparisons,
     if (!file.map.empty()) scores.push_back(score_map(file));
   }
   return scores;
+}
+
+std::vector<std::string> score_names(const std::vector<io::Observations>& files) {
+  std::vector<std::string> names;
+  for (const io::Observations& file : files) {
+    const auto add = [&](const std::string& quantity, std::initializer_list<const char*> measures) {
+      for (const char* measure : measures)
+        names.push_back(file.name + "." + quantity + "." + measure);
+    };
+    std::set<std::string> columns;
+    for (const io::Measurement& measurement : file.measurements)
+      columns.insert(measurement.quantity);
+    if (columns.contains("temperature_C")) columns.insert("temperature_under_ice_C");
+    for (const std::string& column : columns) add(column, {"rmse", "bias"});
+    if (columns.contains("snow_depth_m")) add("melt_out", {"mae_days", "bias_days"});
+    for (const char* event : {"ice_on", "ice_off"}) {
+      if (!file.winters.empty()) add(event, {"mae_days", "bias_days"});
+    }
+    if (file.map) add("snow_depth_map_m", {"rmse", "bias", "r", "scaled_rmse"});
+  }
+  return names;
 }
 
 }  // namespace nivis::app

@@ -10,4 +10,7 @@ std::vector<io::Score> score(const std::vector<Comparison>& comparisons,
                              const std::vector<simulation::IceDates>& ice_dates,
                              const scene::Place& place);
 
+// "FILE.QUANTITY.MEASURE" of every error that these observations can give.
+std::vector<std::string> score_names(const std::vector<io::Observations>& files);
+
 }  // namespace nivis::app

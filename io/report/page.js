@@ -58,8 +58,7 @@ function addScale(parent) {
   };
 }
 
-function timeAxis() {
-  const [min, max] = [data.summary.start, data.summary.reached].map((t) => Date.parse(t) / 1000);
+function timeAxis(min = Date.parse(data.summary.start) / 1000, max = Date.parse(data.summary.reached) / 1000) {
   const letters = max - min < 6 * daySeconds ? 16 : 10;
   const ticks = {maxRotation: 0, includeBounds: false};
   const unit = letters === 16 ? 3600 : daySeconds;

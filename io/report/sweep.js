@@ -32,6 +32,12 @@ function keyScale(values) {
   return {words, places, least: known[0], most: known.at(-1)};
 }
 
+// Members may cover different times.
+function sweepTimeAxis(curves) {
+  const ends = curves.flatMap(({times_s}) => [times_s[0], times_s.at(-1)]);
+  return timeAxis(Math.min(...ends), Math.max(...ends));
+}
+
 function showSweepCurves({keys, curves, best}, column) {
   const section = addSection("Over time");
   addChoice(section, "Colour by", keys, (grid, key) => {
@@ -44,7 +50,7 @@ function showSweepCurves({keys, curves, best}, column) {
         borderWidth: member === best ? 2.5 : 1,
         order: member === best ? 0 : 1,
       }));
-      const box = addColouredChart(grid, name, lines, colours, {x: timeAxis()});
+      const box = addColouredChart(grid, name, lines, colours, {x: sweepTimeAxis(curves)});
       if (words) addNote(box, `From dark to light: ${words.join(", ")}`);
       else addScale(box)(least, most, "");
     }

@@ -1,18 +1,13 @@
 #include "io/writers/run_folder.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <charconv>
-#include <cstring>
 #include <set>
 
-#include "core/error.hpp"
 #include "core/log.hpp"
 #include "io/writers/files.hpp"
 #include "io/writers/summary.hpp"
@@ -69,6 +64,15 @@ void remove_if_empty(const fs::path& folder) {
 
 }  // namespace
 
+InputError holds_results(const fs::path& folder, std::string_view of_what) {
+  return InputError(
+      fmt::format("{0} already holds the results of a {1}. Repeat the command with one of\n"
+                  "  --overwrite    to replace them\n"
+                  "  --resume       to go on from where that {1} stopped\n"
+                  "  --output DIR   to write somewhere else",
+                  folder.string(), of_what));
+}
+
 RunFolder::RunFolder(fs::path path, Earlier earlier) : path_(std::move(path)), earlier_(earlier) {
   std::error_code unreadable;  // which claim() reports
   if (!fs::is_directory(path_, unreadable)) return;
@@ -76,44 +80,19 @@ RunFolder::RunFolder(fs::path path, Earlier earlier) : path_(std::move(path)), e
   if (access(path_.c_str(), R_OK | X_OK) == 0) check_earlier_results();
 }
 
-RunFolder::~RunFolder() {
-  if (lock_descriptor_ >= 0) close(lock_descriptor_);
-}
-
-void RunFolder::lock() {
-  lock_descriptor_ = open((path_ / marker).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-  if (lock_descriptor_ < 0 || access(path_.c_str(), W_OK) != 0) {
-    throw InputError(fmt::format("cannot write to {}: {}.\nChoose another folder with --output.",
-                                 path_.string(), std::strerror(errno)));
-  }
-  if (flock(lock_descriptor_, LOCK_EX | LOCK_NB) == 0) return;
-  if (errno == EWOULDBLOCK) {
-    throw InputError(fmt::format(
-        "another run is writing to {}.\nWait for it, or choose another folder with --output.",
-        path_.string()));
-  }
-  warn(
-      fmt::format("the file system of {} has no locks: start no second run there", path_.string()));
-}
+void RunFolder::lock() { lock_.emplace(path_ / marker).claim_folder(); }
 
 void RunFolder::check_earlier_results() {
   resumes_ = earlier_ == Earlier::resume && fs::exists(checkpoint());
   const std::vector<fs::path> files = own_files();
   if (resumes_ || files.empty()) return;
-  if (!fs::exists(checkpoint()) && lock_descriptor_ < 0) {
+  if (!fs::exists(checkpoint()) && !lock_) {
     throw InputError(
         fmt::format("{} is not from a run of nivis, and this run would replace it.\n"
                     "Move it, or choose another folder with --output.",
                     files.front().string()));
   }
-  if (earlier_ == Earlier::refuse) {
-    throw InputError(
-        fmt::format("{} already holds the results of a run. Repeat the command with one of\n"
-                    "  --overwrite    to replace them\n"
-                    "  --resume       to go on from where that run stopped\n"
-                    "  --output DIR   to write somewhere else",
-                    path_.string()));
-  }
+  if (earlier_ == Earlier::refuse) throw holds_results(path_, "run");
   // A run that died before its first checkpoint may start again; one that had a checkpoint may not.
   const std::string status = read_status(path_ / "summary.json");
   if (earlier_ == Earlier::resume && (status == "finished" || status == "interrupted")) {
@@ -145,13 +124,8 @@ std::vector<fs::path> RunFolder::own_files() const {
 }
 
 void RunFolder::claim(int frames_kept) {
-  if (lock_descriptor_ < 0) {
-    std::error_code error;
-    fs::create_directories(path_, error);
-    if (error) {
-      throw InputError(fmt::format("cannot make {}: {}.\nChoose another folder with --output.",
-                                   path_.string(), error.message()));
-    }
+  if (!lock_) {
+    make_output_folder(path_);
     lock();
     // A short run may have come and gone while this one was being set up.
     if (earlier_ == Earlier::refuse) check_earlier_results();
@@ -163,6 +137,13 @@ void RunFolder::claim(int frames_kept) {
     if (!resumes_ || is_unfinished(file) || parts_of(file).frame > frames_kept) fs::remove(file);
   }
   for (const char* folder : subfolders) remove_if_empty(path_ / folder);
+}
+
+void RunFolder::vacate() {
+  claim(0);
+  fs::remove(path_ / marker);
+  lock_.reset();
+  remove_if_empty(path_);
 }
 
 fs::path RunFolder::part(int frame) const {
