@@ -30,25 +30,74 @@ void sweep_rows(const SiteMap& map, const Forward& forward, const Backward& back
   });
 }
 
-template <class Forward, class Backward>
-void sweep_columns(const SiteMap& map, const Forward& forward, const Backward& backward) {
+std::vector<std::vector<Abreast>> strips_of(const SiteMap& map) {
+  constexpr Index width = 256;
   const PlanGrid& grid = map.grid;
-  for_each_range(grid.nx, 128, [&](Index west, Index east) {
+  std::vector<std::vector<Abreast>> strips(blocks_in(grid.nx, width));
+  for_each_range(grid.nx, width, [&](Index west, Index east) {
+    const auto to_north = [&](Index site) { return math::max(map.links[site][1] - site, 0); };
     for (Index j = 0; j < grid.ny; ++j) {
       const Index end = map.first[grid.column(east, j)];
-      for (Index site = map.first[grid.column(west, j)]; site < end; ++site) forward(site);
-    }
-    for (Index j = grid.ny - 1; j >= 0; --j) {
-      const Index begin = map.first[grid.column(west, j)];
-      for (Index site = map.first[grid.column(east, j)] - 1; site >= begin; --site) backward(site);
+      for (Index site = map.first[grid.column(west, j)]; site < end;) {
+        const Index begin = site;
+        const Index offset = to_north(site);
+        while (site < end && to_north(site) == offset) ++site;
+        strips[west / width].push_back({begin, site, offset});
+      }
     }
   });
+  return strips;
 }
 
-// Calls forward(site) on whole chains in their order, then backward(site) against it.
-template <class Forward, class Backward>
-void sweep(const SiteMap& map, Index side, const Forward& forward, const Backward& backward) {
-  side == 0 ? sweep_rows(map, forward, backward) : sweep_columns(map, forward, backward);
+NIVIS_VECTORISED void solve_strip(std::span<const Abreast> strip, const float* carried,
+                                  const float* inverse_pivot, float* u) {
+  for (const Abreast sites : strip) {
+    if (sites.to_north == 0) continue;
+    float* north = u + sites.to_north;
+#pragma omp simd
+    for (Index s = sites.begin; s < sites.end; ++s)
+      north[s] = (north[s] + trace) + carried[s] * u[s];
+  }
+  for (auto sites = strip.rbegin(); sites != strip.rend(); ++sites) {
+    const float* north = u + sites->to_north;  // without a link nothing is carried
+    const Index end = sites->end;
+#pragma omp simd
+    for (Index s = sites->begin; s < end; ++s) {
+      u[s] = (u[s] * inverse_pivot[s] + trace) + carried[s] * north[s];
+    }
+  }
+}
+
+// The excess is the pivot less the link ahead. Carrying it, and not the pivot, avoids cancellation
+// at large k. It must start as one, plus what leaks from the site.
+struct Factoriser {
+  float per_m2;
+  const float* deviation_m;
+  float* excess;
+  float* carried;
+  float* inverse_pivot;
+
+  void end_chain(Index site) const { inverse_pivot[site] = 1 / excess[site]; }
+
+  void pass_on(Index site, Index ahead) const {
+    const float k = per_m2 * deviation_m[site] * deviation_m[ahead];
+    const float own = excess[site];
+    const float inverse = 1 / (own + k);
+    inverse_pivot[site] = inverse;
+    carried[site] = k * inverse;
+    excess[ahead] += k * inverse * own;
+  }
+};
+
+NIVIS_VECTORISED void factorise_strip(std::span<const Abreast> strip, Factoriser factoriser) {
+  for (const Abreast sites : strip) {
+    if (sites.to_north == 0) {
+      for (Index s = sites.begin; s < sites.end; ++s) factoriser.end_chain(s);
+      continue;
+    }
+#pragma omp simd
+    for (Index s = sites.begin; s < sites.end; ++s) factoriser.pass_on(s, s + sites.to_north);
+  }
 }
 
 }  // namespace
@@ -56,52 +105,54 @@ void sweep(const SiteMap& map, Index side, const Forward& forward, const Backwar
 // A pass solves u' - u = div(k grad u'), which adds 2 k to the variance.
 Diffusion::Diffusion(const SiteMap& map, std::span<const float> deviation_m, int passes,
                      AtDrops drops)
-    : map_(map), passes_(passes) {
+    : map_(map), passes_(passes), strips_(strips_of(map)) {
   const auto per_m2 = static_cast<float>(0.5 / (passes * map.grid.cell_area_m2()));
-  const auto leak = [&](Index site, Index link) {
-    if (drops == AtDrops::closed || link >= none) return 0.0F;
-    const Rim& rim = map.rims[rim_of(link)];
-    return rim.edge == Edge::drop ? per_m2 * math::square(deviation_m[site]) / rim.reach : 0.0F;
+  Field<float> excess;
+  const auto start = [&](Index axis, Factors& factors) {
+    factors = {Field<float>(map.count()), Field<float>(map.count())};
+    excess.assign(map.count(), 1);
+    for (const Rim& rim : map.rims) {
+      if (drops == AtDrops::closed || rim.edge != Edge::drop || rim.side % 2 != axis) continue;
+      excess[rim.site] += per_m2 * math::square(deviation_m[rim.site]) / rim.reach;
+    }
+    return Factoriser{per_m2, deviation_m.data(), excess.data(), factors.carried.data(),
+                      factors.inverse_pivot.data()};
   };
-  // The pivot less the link ahead. Carrying this, not the pivot, avoids cancellation at large k.
-  Field<float> excess(map.count());
-  for (const Index side : {0, 1}) {
-    Field<Row>& rows = rows_[side];
-    rows.resize(map.count());
-    const auto factorise = [&](Index site) {
-      const Index ahead = map.links[site][side];
-      const Index behind = map.links[site][opposite(side)];
-      const float k = is_site(ahead) ? per_m2 * deviation_m[site] * deviation_m[ahead] : 0;
-      excess[site] = 1 + leak(site, ahead) +
-                     (is_site(behind) ? rows[behind].carried * excess[behind] : leak(site, behind));
-      const float inverse_pivot = 1 / (excess[site] + k);
-      rows[site] = {k * inverse_pivot, inverse_pivot};
-    };
-    sweep(map, side, factorise, [](Index) {});
-  }
+  const auto eastward = [east = start(0, east_), links = map.links.data()](Index site) {
+    is_site(links[site][0]) ? east.pass_on(site, links[site][0]) : east.end_chain(site);
+  };
+  sweep_rows(map, eastward, [](Index) {});
+  const Factoriser north = start(1, north_);
+  for_each_task(count_of(strips_), [&](Index strip) { factorise_strip(strips_[strip], north); });
 }
 
-void Diffusion::solve(Index side, Field<float>& values) const {
-  const Row* rows = rows_[side].data();
+void Diffusion::solve_east(float* u) const {
+  const float* carried = east_.carried.data();
+  const float* inverse_pivot = east_.inverse_pivot.data();
   const Links* links = map_.links.data();
-  float* u = values.data();
-  sweep(
-      map_, side,
-      [=, back = opposite(side)](Index site) {
-        const Index behind = links[site][back];
-        if (is_site(behind)) u[site] = (u[site] + trace) + rows[behind].carried * u[behind];
+  sweep_rows(
+      map_,
+      [=](Index site) {
+        const Index behind = links[site][2];
+        if (is_site(behind)) u[site] = (u[site] + trace) + carried[behind] * u[behind];
       },
       [=](Index site) {
-        const Index ahead = links[site][side];
-        const float own = u[site] * rows[site].inverse_pivot + trace;
-        u[site] = is_site(ahead) ? own + rows[site].carried * u[ahead] : own;
+        const Index ahead = links[site][0];
+        const float own = u[site] * inverse_pivot[site] + trace;
+        u[site] = is_site(ahead) ? own + carried[site] * u[ahead] : own;
       });
+}
+
+void Diffusion::solve_north(float* u) const {
+  for_each_task(count_of(strips_), [&](Index strip) {
+    solve_strip(strips_[strip], north_.carried.data(), north_.inverse_pivot.data(), u);
+  });
 }
 
 void Diffusion::apply(Field<float>& values) const {
   for (int pass = 0; pass < passes_; ++pass) {
-    solve(0, values);
-    solve(1, values);
+    solve_east(values.data());
+    solve_north(values.data());
   }
 }
 

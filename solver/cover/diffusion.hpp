@@ -12,6 +12,13 @@ enum class AtDrops {
   zero     // the field is held at zero there, so one that grows evenly from an edge is kept
 };
 
+// Consecutive sites whose northern neighbours are consecutive too, so that vectors can step them.
+struct Abreast {
+  Index begin;
+  Index end;
+  Index to_north;  // added to a site's number; zero if these have no link there
+};
+
 // Each site has its own standard deviation. One pass gives the blur a peak; three, nearly a bell.
 class Diffusion {
  public:
@@ -20,17 +27,20 @@ class Diffusion {
   void apply(Field<float>& values) const;
 
  private:
-  // One row of the Thomas algorithm.
-  struct Row {
-    float carried;  // the share passed on to the next site
-    float inverse_pivot;
+  // Of the Thomas algorithm, for each site.
+  struct Factors {
+    Field<float> carried;  // the share passed on to the next site
+    Field<float> inverse_pivot;
   };
 
-  void solve(Index side, Field<float>& values) const;
+  void solve_east(float* u) const;
+  void solve_north(float* u) const;
 
   const SiteMap& map_;
   int passes_;
-  std::array<Field<Row>, 2> rows_;
+  Factors east_;
+  Factors north_;
+  std::vector<std::vector<Abreast>> strips_;  // each from south to north, for a thread of its own
 };
 
 }  // namespace nivis::cover

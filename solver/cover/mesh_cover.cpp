@@ -17,13 +17,13 @@ MeshCover::MeshCover(const scene::TriangleMesh& mesh, const Params& params, doub
     : params_(params), analysis_(mesh) {
   const scene::Bounds bounds = scene::bounds_of(mesh);
   const PlanGrid grid = grid_over(bounds, longer_side_m(bounds) / resolution);
-  const scene::RayTracer& rays = analysis_.rays;
+  const Solid solid{mesh, analysis_.spans, analysis_.rays};
   analysis_.spans = scene::build_span_map(mesh, grid);
   analysis_.limits = limits_for(params, depth_m, grid.cell_m);
   analysis_.depth_m = static_cast<float>(depth_m);
-  SiteMap& map = analysis_.map = sites_on({mesh, analysis_.spans, rays}, analysis_.limits);
+  SiteMap& map = analysis_.map = sites_on(solid, analysis_.limits);
   list_rims(map);
-  trace_rims(map, rays, analysis_.limits);
+  trace_rims(map, solid, analysis_.limits);
   shedding_.floor = cut_floor(map, analysis_.spans);
   measure_patches(analysis_, params);
   shedding_.routes = find_routes(analysis_);

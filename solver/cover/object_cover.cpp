@@ -61,20 +61,23 @@ double mean_depth_round_m(const scene::Scene& scene, const scene::Bounds& bounds
 
 }  // namespace
 
-ObjectCover::ObjectCover(const scene::Scene& scene, const Params& params,
-                         const Cluster& cluster, const scene::TriangleMesh& mesh,
-                         double depth_m, double cell_m)
-    : scene_(scene), params_(params), cluster_(cluster), analysis_(mesh), full_dusting_(cover::dusting(mesh, params)) {
+ObjectCover::ObjectCover(const scene::Scene& scene, const Params& params, const Cluster& cluster,
+                         const scene::TriangleMesh& mesh, double depth_m, double cell_m)
+    : scene_(scene),
+      params_(params),
+      cluster_(cluster),
+      analysis_(mesh),
+      full_dusting_(cover::dusting(mesh, params)) {
   const PlanGrid grid = grid_over(cluster.bounds, cell_m);
-  const scene::RayTracer& rays = analysis_.rays;
+  const Solid solid{mesh, analysis_.spans, analysis_.rays};
   analysis_.spans = spans_above(scene.layout.terrain, scene::build_span_map(mesh, grid));
   analysis_.limits = limits_for(params, depth_m, cell_m);
   analysis_.depth_m = static_cast<float>(depth_m);
   // Deep snow rounds off further in than snow of the typical depth.
   analysis_.limits.reach_m *= 3;
-  SiteMap& map = analysis_.map = sites_on({mesh, analysis_.spans, rays}, analysis_.limits);
+  SiteMap& map = analysis_.map = sites_on(solid, analysis_.limits);
   list_rims(map);
-  trace_rims(map, rays, analysis_.limits);
+  trace_rims(map, solid, analysis_.limits);
   measure_patches(analysis_, params);
 
   sources_.resize(map.count());
@@ -109,8 +112,8 @@ ObjectCover::Sources ObjectCover::sources_of(Index site) const {
     const auto dy = static_cast<float>(j - y);
     const float z_m = at.z_m + cell_m * (at.slope_x * dx + at.slope_y * dy);
     const Index column = grid.column(i, j);
-    const Index source = is_porous ? scene_.top_site[column]
-                                   : object_site_near(scene_, column, z_m, tolerance_m);
+    const Index source =
+        is_porous ? scene_.top_site[column] : object_site_near(scene_, column, z_m, tolerance_m);
     if (source == none) continue;
     sources.sites[corner] = source;
     total += sources.weights[corner] = (1 - std::abs(dx)) * (1 - std::abs(dy)) + 1e-4F;

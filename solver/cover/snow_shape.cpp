@@ -134,18 +134,20 @@ std::vector<PatchVolume> patch_volumes(const SiteMap& map, const SlabMesh& slab,
   std::vector<std::vector<PatchVolume>> runs(blocks_in(count, loop_block));
   for_each_range(count, loop_block, [&](Index begin, Index end) {
     const auto& v = slab.mesh.vertices_m;
-    PatchVolume run;
-    for (Index t = begin; t < end; ++t) {
-      const auto [a, b, c] = slab.mesh.triangles[t];
-      if (const Index patch = map.patch[slab.site[a]]; patch != run.patch) {
-        if (run.patch != none) runs[begin / loop_block].push_back(run);
-        run = {.patch = patch};
+    const auto& triangles = slab.mesh.triangles;
+    const auto patch_of = [&](Index t) { return map.patch[slab.site[triangles[t][0]]]; };
+    for (Index t = begin; t < end;) {
+      const Index patch = patch_of(t);
+      double now_m3 = 0;
+      double per_stretch_m3 = 0;
+      for (; t < end && patch_of(t) == patch; ++t) {
+        const auto [a, b, c] = triangles[t];
+        const double area_m2 = plan_area_m2(v[a], v[b], v[c]);
+        now_m3 += area_m2 * (double{v[a].z} + v[b].z + v[c].z);
+        per_stretch_m3 += area_m2 * (lift_m[a] + lift_m[b] + lift_m[c]);
       }
-      const double area_m2 = plan_area_m2(v[a], v[b], v[c]);
-      run.now_m3 += area_m2 * (double{v[a].z} + v[b].z + v[c].z);
-      run.per_stretch_m3 += area_m2 * (lift_m[a] + lift_m[b] + lift_m[c]);
+      runs[begin / loop_block].push_back({patch, now_m3, per_stretch_m3});
     }
-    runs[begin / loop_block].push_back(run);
   });
   std::vector<PatchVolume> volumes(map.patch_count);
   for (const auto& block : runs) {
