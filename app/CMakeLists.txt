@@ -6,6 +6,8 @@ target_link_libraries(nivis PRIVATE nivis_scenario nivis_writers nivis_report ni
                                     nivis_sweep CLI11::CLI11 nlohmann_json::nlohmann_json
                                     tomlplusplus::tomlplusplus)
 
+set_source_files_properties(sweep_tickets.cpp PROPERTIES
+                            COMPILE_DEFINITIONS NIVIS_MPI_FROM_PROGRAM="${to_plugin}/nivis-mpi")
 if(NIVIS_MPI)
   add_subdirectory(mpi)
 endif()

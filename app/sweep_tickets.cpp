@@ -11,8 +11,8 @@
 #include <system_error>
 #include <vector>
 
-#include "app/own_files.hpp"
 #include "core/error.hpp"
+#include "io/readers/own_files.hpp"
 
 namespace nivis::app {
 namespace {
@@ -56,7 +56,7 @@ Tickets::Tickets() {
 }
 
 void Tickets::start_partner() {
-  std::string program = private_file("nivis-mpi").string();
+  std::string program = io::beside_program(NIVIS_MPI_FROM_PROGRAM).string();
   if (!std::filesystem::exists(program)) {
     throw InputError(
         "this nivis was built without MPI.\nStart it once, and it uses the local "

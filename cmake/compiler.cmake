@@ -16,6 +16,11 @@ endif()
 # The first three let loops with sqrt and selects vectorise. Without the last, fused
 # multiply-adds would make results depend on the processor.
 add_compile_options(-fopenmp-simd -fno-math-errno -fno-trapping-math -ffp-contract=off)
-if(NIVIS_VECTOR_CLONES)
+if(NIVIS_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined)
+  add_compile_options(${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer -O1 -g1)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS) # an index past a span may still hit live memory
+  add_link_options(${sanitizers})
+elseif(NIVIS_VECTOR_CLONES)
   add_compile_definitions(NIVIS_VECTOR_CLONES)
 endif()

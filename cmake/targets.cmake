@@ -4,7 +4,7 @@ function(nivis_library name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp *.hpp)
   add_library(nivis_${name} STATIC ${sources})
   set_target_properties(nivis_${name} PROPERTIES LINKER_LANGUAGE CXX)
-  target_include_directories(nivis_${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_include_directories(nivis_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   target_link_libraries(nivis_${name} ${ARGN})
 endfunction()
 

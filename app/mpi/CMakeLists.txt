@@ -6,5 +6,10 @@ endif()
 add_executable(nivis-mpi tickets.cpp)
 target_include_directories(nivis-mpi PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(nivis-mpi PRIVATE MPI::MPI_CXX)
-set_target_properties(nivis-mpi PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/nivis)
+set_target_properties(nivis-mpi PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${built_plugin}
+                                           INSTALL_RPATH_USE_LINK_PATH ON)
+# MPI libraries leak, in plug-ins that they have unloaded by the time of the report.
+target_compile_options(nivis-mpi PRIVATE -fno-sanitize=address)
+target_link_options(nivis-mpi PRIVATE -fno-sanitize=address)
+install(TARGETS nivis-mpi DESTINATION lib/nivis)
 add_dependencies(nivis nivis-mpi)

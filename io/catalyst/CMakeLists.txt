@@ -1,15 +1,5 @@
-include(GNUInstallDirs)
-
-# The program finds both from where it is itself, so an installation can move. The build tree has
-# them in the same places.
-file(RELATIVE_PATH to_plugin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_PREFIX}/lib/nivis)
-file(RELATIVE_PATH to_scripts ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/nivis/scripts)
-cmake_path(SET built_plugin NORMALIZE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${to_plugin})
-cmake_path(SET built_scripts NORMALIZE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${to_scripts})
 file(MAKE_DIRECTORY ${built_scripts})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scripts/pipelines ${built_scripts}/pipelines SYMBOLIC)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/scripts/pipelines DESTINATION ${CMAKE_INSTALL_DATADIR}/nivis/scripts
-        FILES_MATCHING PATTERN *.py)
 
 nivis_library(catalyst PUBLIC nivis_scenario)
 target_compile_definitions(nivis_catalyst PRIVATE NIVIS_PLUGIN_FROM_PROGRAM="${to_plugin}/nivis-catalyst"
@@ -46,4 +36,4 @@ set(Python3_ROOT_DIR ${NIVIS_PARAVIEW_PREFIX})
 find_package(Python3 REQUIRED COMPONENTS Development.Embed)
 target_link_libraries(nivis-catalyst PRIVATE -Wl,--no-as-needed Python3::Python)
 add_dependencies(nivis_catalyst nivis-catalyst)
-install(TARGETS nivis-catalyst DESTINATION lib/nivis)
+install(TARGETS nivis-catalyst DESTINATION lib/nivis COMPONENT catalyst)

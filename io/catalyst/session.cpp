@@ -10,23 +10,20 @@
 #include "core/log.hpp"
 #include "io/catalyst/child.hpp"
 #include "io/catalyst/publication.hpp"
+#include "io/readers/own_files.hpp"
 
 namespace nivis::io::catalyst {
 namespace {
 
 namespace fs = std::filesystem;
 
-// The build tree is laid out as an installation is.
-fs::path beside_program(const fs::path& relative) {
-  return (fs::read_symlink("/proc/self/exe").parent_path() / relative).lexically_normal();
-}
-
 fs::path find_plugin() {
   fs::path plugin = beside_program(NIVIS_PLUGIN_FROM_PROGRAM);
   if (fs::exists(plugin)) return plugin;
   throw InputError(fmt::format(
       "output.catalyst needs ParaView, and this nivis was built without it: {} is missing.\n"
-      "scripts/run installs ParaView and builds that. Or delete output.catalyst.",
+      "scripts/run installs ParaView and builds that, and the package nivis-catalyst holds it.\nOr "
+      "delete output.catalyst.",
       plugin.string()));
 }
 

@@ -1,0 +1,21 @@
+# find_package(nivis) gives nivis::simulation, the solver. With COMPONENTS scenario it also gives
+# nivis::scenario, which reads scenario files.
+include(CMakeFindDependencyMacro)
+find_dependency(embree 3 CONFIG)
+foreach(nivis_needs TBB Eigen3 fmt)
+  find_dependency(${nivis_needs} CONFIG)
+endforeach()
+include(${CMAKE_CURRENT_LIST_DIR}/nivis-solver.cmake)
+
+foreach(nivis_component ${nivis_FIND_COMPONENTS})
+  if(NOT nivis_component STREQUAL scenario)
+    set(nivis_FOUND FALSE)
+    set(nivis_NOT_FOUND_MESSAGE "nivis has no component ${nivis_component}, only scenario")
+    return()
+  endif()
+  find_dependency(GDAL)
+  foreach(nivis_needs assimp date tomlplusplus)
+    find_dependency(${nivis_needs} CONFIG)
+  endforeach()
+  include(${CMAKE_CURRENT_LIST_DIR}/nivis-scenario.cmake)
+endforeach()
