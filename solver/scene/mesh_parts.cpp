@@ -70,10 +70,21 @@ MeshParts connect(const TriangleMesh& mesh, std::vector<std::uint32_t> parent) {
 
 // The exclusive-or of hashes is zero when each item came an even number of times, so it tells
 // whether any edge is open without a table of edges.
+struct Edges {
+  std::uint64_t edges = 0;
+  std::uint64_t ends = 0;
+
+  void add(std::uint64_t edge, std::uint64_t from, std::uint64_t to) {
+    edges ^= edge;
+    ends ^= scramble(from) ^ scramble(to);
+  }
+  [[nodiscard]] bool are_an_open_ring() const { return edges != 0 && ends == 0; }
+};
+
 struct Tally {
   std::uint64_t edges = 0;
-  std::uint64_t floor_edges = 0;
-  std::uint64_t floor_edge_ends = 0;
+  Edges floor;
+  Edges lid;
   double volume_m3 = 0;  // between the triangles and the part's lowest level
 };
 
@@ -87,7 +98,7 @@ MeshParts find_parts(const TriangleMesh& mesh) {
   for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
     Tally& tally = tallies[found.part_of_triangle[t]];
     const auto [low, high] = found.parts[found.part_of_triangle[t]].bounds;
-    const float floor_m = low.z + 1e-3F * (high.z - low.z);
+    const float margin_m = 1e-3F * (high.z - low.z);
     const double plan_area_m2 = area_vector_m2(mesh, t).z;
     for (int corner = 0; corner < 3; ++corner) {
       const std::uint64_t from = welded[mesh.triangles[t][corner]];
@@ -96,15 +107,16 @@ MeshParts find_parts(const TriangleMesh& mesh) {
       if (from == to) continue;
       const std::uint64_t edge = scramble(std::min(from, to) << 32U | std::max(from, to));
       tally.edges ^= edge;
-      if (std::max(mesh.vertices_m[from].z, mesh.vertices_m[to].z) > floor_m) continue;
-      tally.floor_edges ^= edge;
-      tally.floor_edge_ends ^= scramble(from) ^ scramble(to);
+      const auto [lower_m, upper_m] = std::minmax(mesh.vertices_m[from].z, mesh.vertices_m[to].z);
+      if (upper_m <= low.z + margin_m) tally.floor.add(edge, from, to);
+      if (lower_m >= high.z - margin_m) tally.lid.add(edge, from, to);
     }
   }
   for (std::size_t part = 0; part < tallies.size(); ++part) {
     const Tally& tally = tallies[part];
     found.parts[part].closed = tally.edges == 0;
-    found.parts[part].floorless = tally.floor_edges != 0 && tally.floor_edge_ends == 0;
+    found.parts[part].floorless = tally.floor.are_an_open_ring();
+    found.parts[part].lidless = tally.lid.are_an_open_ring();
     found.parts[part].inside_out = tally.volume_m3 < 0;
   }
   return found;

@@ -12,6 +12,7 @@ struct MeshPart {
   Bounds bounds;
   bool closed = false;      // every edge has an even number of triangles
   bool floorless = false;   // its lowest edges are an open ring, like the walls of a house
+  bool lidless = false;     // its highest edges are an open ring, like a bucket's
   bool inside_out = false;  // on balance, its triangles are wound inward
 };
 

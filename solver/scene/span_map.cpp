@@ -113,7 +113,7 @@ struct Crossing {
 struct Run {
   Index first_column;  // counted from the band's first
   Index end_column;
-  Crossing corner;     // at the height of the triangle's first corner
+  Crossing corner;               // at the height of the triangle's first corner
   std::array<double, 2> rise_m;  // for each unit of an edge function
   std::array<std::int64_t, 2> area;
   std::array<std::int64_t, 2> area_per_column;
@@ -226,6 +226,18 @@ void join(std::vector<Span>& pieces, const MeshParts& parts, std::vector<Span>& 
   }
 }
 
+// Modellers leave out a top that another part hides. A part with no lid is filled, from its
+// underside, where another piece lies on its rim; under the open sky it stays a bucket.
+void fill_to_lid(const Crossing& underside, const MeshPart& part, std::vector<Span>& pieces) {
+  const float rim_m = part.bounds.high_m.z;
+  const float margin_m = 1e-3F * (rim_m - part.bounds.low_m.z);
+  for (Span& lid : pieces) {
+    if (lid.bottom_m <= rim_m + margin_m && lid.top_m >= rim_m - margin_m) {
+      lid.bottom_m = std::min(lid.bottom_m, underside.z_m);
+    }
+  }
+}
+
 void add_column(std::span<Crossing> crossings, const MeshParts& parts, std::vector<Span>& pieces,
                 std::vector<Span>& spans) {
   // By part and then downward. Of two crossings at one height, the top comes first.
@@ -241,6 +253,12 @@ void add_column(std::span<Crossing> crossings, const MeshParts& parts, std::vect
     } else {
       add_open_spans({begin, end}, part, pieces);
     }
+  }
+  for (std::size_t k = 0; k < crossings.size(); ++k) {
+    const Crossing& crossing = crossings[k];
+    if (crossing.faces_up || (k > 0 && crossings[k - 1].part == crossing.part)) continue;
+    const MeshPart& part = parts.parts[crossing.part];
+    if (part.lidless) fill_to_lid(crossing, part, pieces);
   }
   join(pieces, parts, spans);
 }
@@ -285,7 +303,8 @@ std::vector<Span> spans_of_band(const Source& source, std::span<const std::uint3
     const Index before = count_of(spans);
     add_column(crossings, source.parts, pieces, spans);
     const Index count = count_of(spans) - before;
-    for (Index k = 0; k < count * (same_until - column - 1); ++k) spans.push_back(spans[before + k]);
+    for (Index k = 0; k < count * (same_until - column - 1); ++k)
+      spans.push_back(spans[before + k]);
     for (; column < same_until; ++column) span_counts[column] = count;
   }
   return spans;

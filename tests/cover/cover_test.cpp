@@ -63,6 +63,18 @@ TEST(SpanMap, RepairsFlippedAndMissingFacesAndJoinsParts) {
   EXPECT_EQ(thickness_m, (std::vector<float>{1, 1, 1, 2, 1.5F, 1.5F, 1.5F}));
 }
 
+TEST(SpanMap, FillsAPartWithNoLidOnlyWhereAnotherLiesOnIt) {
+  TriangleMesh mesh = box_mesh({{0, 0, 1}, {2, 1, 2}});
+  std::erase_if(mesh.triangles, [&](const auto& corners) {
+    return std::ranges::all_of(corners, [&](auto v) { return mesh.vertices_m[v].z == 2; });
+  });
+  scene::append(mesh, box_mesh({{-1, -1, 2}, {1, 2, 3}}));
+  const scene::SpanMap map = scene::build_span_map(mesh, {2, 1, 1, 0, 0});
+  std::vector<float> thickness_m;
+  for (const scene::Span& span : map.spans) thickness_m.push_back(span.top_m - span.bottom_m);
+  EXPECT_EQ(thickness_m, (std::vector<float>{2, 0}));
+}
+
 TEST(MeshCover, FollowsTheEdgeCurveAndItsComplementBelow) {
   constexpr float depth_m = 0.1F;
   const TriangleMesh mesh =
