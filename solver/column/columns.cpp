@@ -103,7 +103,7 @@ TopSnow Columns::top_snow(Index site) const {
   const float mass_kg_m2 = top.mass_kg_m2(lane);
   if (top.depth_m[lane] <= 0 || mass_kg_m2 <= 0) return {};
   return {mass_kg_m2 / top.depth_m[lane], 1 - top.ice_kg_m2(lane) / mass_kg_m2,
-          zero_celsius_K + top.temperature_C(lane), top.freshness[lane]};
+          zero_celsius_K + top.temperature_C(lane), top.age_days[lane]};
 }
 
 Ice Columns::ice(Index site) const {

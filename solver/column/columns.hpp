@@ -18,7 +18,7 @@ struct TopSnow {
   float density_kg_m3 = 0;
   float wetness = 0;  // liquid share of the mass
   float temperature_K = 0;
-  float freshness = 0;  // 1 as it falls and 0 when old
+  float age_days = 0;  // cold days count for less
 };
 
 struct Ice {

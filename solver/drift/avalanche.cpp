@@ -19,6 +19,7 @@ Avalanches::Avalanches(const scene::Scene& scene, const AvalancheParams& params)
     : scene_(scene),
       debris_density_kg_m3_(params.debris_density_kg_m3),
       stability_(scene, params),
+      sluffs_(scene, stability_, params),
       first_arrival_(scene.site_count() + 1, 0),
       rested_m_(scene.site_count()),
       depth_m_(scene.site_count()),
@@ -48,8 +49,8 @@ std::vector<Avalanches::Release> Avalanches::find_unstable(Index count,
 
 BoundaryFlux Avalanches::step(column::Columns& columns) {
   std::copy_n(columns.snow_depth_m().begin(), scene_.site_count(), depth_m_.begin());
-  stability_.note_new_snow(rested_m_, columns.snow_depth_m());
   BoundaryFlux flux;
+  run_sluffs(columns, flux);
   auto unstable = find_unstable(scene_.site_count(), [](Index site) { return site; });
   while (!unstable.empty()) {
     for_each_range(count_of(unstable), sites_per_task, [&](Index begin, Index end) {
@@ -57,8 +58,7 @@ BoundaryFlux Avalanches::step(column::Columns& columns) {
     });
     for (Release& released : unstable) deliver(released, columns, flux);
     unstable = find_unstable(count_of(suspects_), [&](Index n) { return suspects_[n]; });
-    for (const Index site : suspects_) is_suspect_[site] = 0;
-    suspects_.clear();
+    forget_suspects();
   }
   for (const Index site : receivers_) {
     if (loose_[site].water_kg_m2 > 0) columns.add_snow(site, loose_[site]);
@@ -67,6 +67,22 @@ BoundaryFlux Avalanches::step(column::Columns& columns) {
   receivers_.clear();
   std::copy_n(columns.snow_depth_m().begin(), scene_.site_count(), rested_m_.begin());
   return flux;
+}
+
+void Avalanches::run_sluffs(column::Columns& columns, BoundaryFlux& flux) {
+  for (const auto& [site, slide, passed_share] : sluffs_.gather(rested_m_, depth_m_)) {
+    Release released{site, slide, loose_[site].split_off(passed_share)};
+    depth_m_[site] -= released.snow.depth_m + slide.depth_m;
+    released.snow += packed(columns.take_snow_depth(site, static_cast<float>(slide.depth_m)));
+    if (released.snow.water_kg_m2 > 0) deliver(released, columns, flux);
+  }
+  forget_suspects();
+}
+
+Parcel Avalanches::packed(Parcel snow) const {
+  snow.depth_m =
+      std::min(snow.depth_m, static_cast<float>(snow.water_kg_m2 / debris_density_kg_m3_));
+  return snow;
 }
 
 // Loose snow goes first, and then the top of the pack.
@@ -78,10 +94,7 @@ void Avalanches::release(Release& released, column::Columns& columns) {
     released.snow = loose.split_off(released.slide.depth_m / loose.depth_m);
   } else {
     released.snow = columns.take_snow_depth(site, static_cast<float>(from_pack_m));
-    released.snow += std::exchange(loose, {});
-    released.snow.depth_m =
-        std::min(released.snow.depth_m,
-                 static_cast<float>(released.snow.water_kg_m2 / debris_density_kg_m3_));
+    released.snow = packed(released.snow += std::exchange(loose, {}));
   }
   depth_m_[site] -= released.slide.depth_m;
 }
@@ -122,6 +135,11 @@ void Avalanches::receive(Index site, const Parcel& snow) {
 
 void Avalanches::look_again(Index site) {
   if (std::exchange(is_suspect_[site], 1) == 0) suspects_.push_back(site);
+}
+
+void Avalanches::forget_suspects() {
+  for (const Index site : suspects_) is_suspect_[site] = 0;
+  suspects_.clear();
 }
 
 }  // namespace nivis::drift

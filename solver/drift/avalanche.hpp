@@ -8,7 +8,7 @@
 #include "core/archive.hpp"
 #include "core/boundary_flux.hpp"
 #include "solver/column/columns.hpp"
-#include "solver/drift/stability.hpp"
+#include "solver/drift/sluffs.hpp"
 
 namespace nivis::drift {
 
@@ -20,7 +20,7 @@ class Avalanches {
   // Returns what slid out of the scene.
   [[nodiscard]] BoundaryFlux step(column::Columns& columns);
 
-  void archive(Archive& archive) { archive.keep("avalanches/rested_m", rested_m_); }
+  void archive(Archive& archive) { archive.keep("avalanches/rested_m", rested_m_); sluffs_.archive(archive); }
 
  private:
   struct Release {
@@ -31,6 +31,9 @@ class Avalanches {
 
   template <class SiteAt>
   [[nodiscard]] std::vector<Release> find_unstable(Index count, const SiteAt& site_at) const;
+  void run_sluffs(column::Columns& columns, BoundaryFlux& flux);
+  [[nodiscard]] column::Parcel packed(column::Parcel snow) const;
+  void forget_suspects();
   void release(Release& released, column::Columns& columns);
   void deliver(Release& released, const column::Columns& columns, BoundaryFlux& flux);
   void receive(Index site, const column::Parcel& snow);
@@ -39,6 +42,7 @@ class Avalanches {
   const scene::Scene& scene_;
   double debris_density_kg_m3_;
   Stability stability_;
+  Sluffs sluffs_;
   // The sites that have each site as a neighbour.
   Field<Index> first_arrival_;
   Field<Index> arrivals_;

@@ -14,11 +14,12 @@ NIVIS_KERNEL inline float loose_threshold_m_s(float air_temperature_K) {
   return 0.35F + celsius / 150 + celsius * celsius / 8200;
 }
 
-// The u* that tears grains from a settled surface. Bonds add up to half as it ages, which spans
-// what Clifton et al. (2006) measured, and a crust follows Liston et al. (2007).
-NIVIS_KERNEL inline float bonded_threshold_m_s(float loose_m_s, float freshness,
+// The u* that tears grains from a settled surface. Bonds grow with the logarithm of its age: the
+// wind at which snow blows half of the time rises by 0.9 m/s, or an eighth, for each factor of e in
+// hours (Li and Pomeroy 1997b). A crust follows Liston et al. (2007).
+NIVIS_KERNEL inline float bonded_threshold_m_s(float loose_m_s, float age_days,
                                                float density_kg_m3) {
-  return math::max(loose_m_s * (1.5F - 0.5F * freshness),
+  return math::max(loose_m_s * (1 + 0.125F * math::log(1 + 24 * age_days)),
                    0.005F * math::exp(0.013F * density_kg_m3));
 }
 
@@ -57,6 +58,13 @@ NIVIS_KERNEL inline Load steady_load(const SurfaceLayer& layer, float friction_m
   const float speed_m_s = 2.8F * threshold_m_s +
                           u / static_cast<float>(von_karman) * math::max(integral - in_cell, 0.0F);
   return {saltating_kg_m3 * depth_m * speed_m_s, saltating_kg_m3 * math::exp(-rouse * top)};
+}
+
+// How far a grain flies while it sinks through the layer, in a wind of this speed at 10 m.
+NIVIS_KERNEL inline float glide_m(float height_m, float roughness_m, float wind_m_s,
+                                  float fall_speed_m_s) {
+  return height_m / fall_speed_m_s * wind_m_s * math::log(height_m / roughness_m) /
+         math::log(10 / roughness_m);
 }
 
 // Gusts make u* normal about its mean. Three Gauss-Hermite points, at the mean and this many

@@ -18,13 +18,14 @@ constexpr double greatest_change_cells = 0.25;
 Drift::Drift(const scene::Scene& scene, const Params& params)
     : scene_(scene),
       params_(params),
+      exposure_(scene, params),
       saltation_(scene, params),
       air_(scene.grid()),
       deposit_kg_m2s_(scene.site_count()) {
   for (Field<float>* field :
        {&upwind_loss_kg_m2_, &upwind_supply_kg_m2s_, &holding_m_, &friction_m_s_,
         &loose_threshold_m_s_, &bonded_threshold_m_s_, &supply_kg_m2s_, &smoothness_,
-        &layer_height_m_, &eroding_kg_ms_, &carrying_kg_ms_, &saturation_kg_m3_}) {
+        &layer_height_m_, &eroding_kg_ms_, &carrying_kg_ms_, &settling_m_, &saturation_kg_m3_}) {
     field->resize(scene.site_count());
   }
   for (Index site = 0; site < scene.site_count(); ++site) {
@@ -42,7 +43,7 @@ Progress Drift::advance(const Inputs& inputs, double least_s, double most_s,
   find_loads(inputs, columns);
   Crossing edges_kg_s =
       saltation_.solve({inputs.flow->heading_x, inputs.flow->heading_y, columns.snow_depth_m(),
-                        eroding_kg_ms_, carrying_kg_ms_, supply_kg_m2s_, upwind_supply_kg_m2s_},
+                        eroding_kg_ms_, carrying_kg_ms_, settling_m_, supply_kg_m2s_, upwind_supply_kg_m2s_},
                        inputs.downwind);
   edges_kg_s += suspend(inputs, most_s);
 
@@ -62,12 +63,14 @@ Progress Drift::advance(const Inputs& inputs, double least_s, double most_s,
 bool Drift::survey_snow(const Inputs& inputs, double dt_s, const column::Columns& columns) {
   const float gust = 1 + gust_deviations * static_cast<float>(params_.gustiness);
   const auto fixed_m_s = static_cast<float>(params_.threshold_m_s.value_or(0));
+  for_each(scene_.site_count(),
+           [friction = friction_m_s_.data(), wind = inputs.flow->friction_velocity_m_s.data(),
+            speed = inputs.speed_m_s](Index s) { friction[s] = speed * wind[s]; });
+  exposure_.apply(inputs.flow->grid, inputs.downwind, columns.snow_depth_m(), friction_m_s_);
   const float margin_m_s =
       max_of(scene_.site_count(),
              [=, friction = friction_m_s_.data(), loose = loose_threshold_m_s_.data(),
-              wind = inputs.flow->friction_velocity_m_s.data(), speed = inputs.speed_m_s,
               air = inputs.air_temperature_K.data()](Index s) {
-               friction[s] = speed * wind[s];
                loose[s] = fixed_m_s > 0 ? fixed_m_s : loose_threshold_m_s(air[s]);
                return gust * friction[s] - loose[s];
              });
@@ -97,7 +100,7 @@ bool Drift::survey_site(Index s, float gust_m_s, double dt_s, const column::Colu
 
   const column::TopSnow top = columns.top_snow(s);
   const auto threshold_m_s = static_cast<float>(params_.threshold_m_s.value_or(
-      bonded_threshold_m_s(loose_threshold_m_s_[s], top.freshness, top.density_kg_m3)));
+      bonded_threshold_m_s(loose_threshold_m_s_[s], top.age_days, top.density_kg_m3)));
   if (top.wetness > wet_share || gust_m_s <= threshold_m_s) return false;
   bonded_threshold_m_s_[s] = threshold_m_s;
   const double free_kg_m2 = std::min(1 - holding_m_[s] / depth_m, 0.999F) * columns.swe_kg_m2(s);
@@ -127,6 +130,11 @@ void Drift::find_loads(const Inputs& inputs, const column::Columns& columns) {
   const auto roughness_m = static_cast<float>(columns.params().roughness_m);
   const auto fall_m_s = static_cast<float>(params_.grain_fall_speed_m_s);
   const auto gustiness = static_cast<float>(params_.gustiness);
+  for_each(scene_.site_count(),
+           [=, least_m = static_cast<float>(params_.deposition_length_m), speed = inputs.speed_m_s,
+            height = layer_height_m_.data(), settling = settling_m_.data()](Index s) {
+             settling[s] = math::max(least_m, glide_m(height[s], roughness_m, speed, fall_m_s));
+           });
   for_each(scene_.site_count(),
            [=, height = layer_height_m_.data(), air = inputs.air_temperature_K.data(),
             pressure = inputs.pressure_Pa.data(), friction = friction_m_s_.data(),

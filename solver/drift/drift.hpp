@@ -6,6 +6,7 @@
 #include "solver/column/columns.hpp"
 #include "solver/drift/airborne.hpp"
 #include "solver/drift/blowing_snow.hpp"
+#include "solver/drift/exposure.hpp"
 #include "solver/drift/inputs.hpp"
 #include "solver/drift/saltation.hpp"
 
@@ -43,6 +44,7 @@ class Drift {
 
   const scene::Scene& scene_;
   Params params_;
+  Exposure exposure_;
   Saltation saltation_;
   Airborne air_;
   bool blowing_ = false;
@@ -62,6 +64,7 @@ class Drift {
   Field<float> layer_height_m_;
   Field<float> eroding_kg_ms_;
   Field<float> carrying_kg_ms_;
+  Field<float> settling_m_;
   Field<float> saturation_kg_m3_;
   Field<double> deposit_kg_m2s_;
 };

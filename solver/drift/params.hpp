@@ -6,13 +6,15 @@
 namespace nivis::drift {
 
 struct Params {
-  std::optional<double> flake_fall_speed_m_s;
+  std::optional<double> flake_fall_speed_m_s{};
   double grain_fall_speed_m_s = 0.7;
   std::optional<double> threshold_m_s;
   double gustiness = 0.15;
   double erosion_length_m = 20;
   double deposition_length_m = 2;
   double upwind_fetch_m = 300;
+  double crest_gain = 2;
+  double windward_gain = 1;
   bool sublimation = true;
 
   void visit(auto&& each) {
@@ -38,12 +40,20 @@ struct Params {
                "Kobayashi (1972): 90 % within 30 to 60 m"));
     each(deposition_length_m,
          Param("deposition_length_m", "m", {0.01, 100},
-               "Distance over which it drops 63 % of what the wind can no longer carry",
+               "Least distance over which it drops 63 % of what the wind can no longer carry",
                "The flight of a grain from 0.2 m up in a 5 m/s wind"));
     each(upwind_fetch_m,
          Param("upwind_fetch_m", "m", {0, 1e9},
                "Length of snowfield beyond the scene that feeds it; 0 lets no drift in",
                "Takeuchi (1980): transport saturates in about 300 m"));
+    each(crest_gain,
+         Param("crest_gain", "", {0, 10},
+               "Relative gain in friction velocity on relief too small for the wind's grid, per "
+               "unit of its height times its wavenumber",
+               "Half of the gain in stress, about 4 (Fourriere et al. 2010)"));
+    each(windward_gain,
+         Param("windward_gain", "", {0, 10}, "The same per unit of its slope along the wind",
+               "Half of the gain in stress, about 2 (Fourriere et al. 2010)"));
     each(sublimation, Param("sublimation", "", {0, 1}, "Let suspended snow sublimate",
                             "Thorpe and Mason (1966)"));
   }
@@ -51,7 +61,9 @@ struct Params {
 
 struct AvalancheParams {
   double critical_slope_deg = 40;
-  double bare_slope_deg = 70;
+  double release_slope_deg = 30;
+  double bare_slope_deg = 60;
+  double run_out_slope_deg = 30;
   double ground_holding_m = 2;
   double edge_holding_m = 1;
   double debris_density_kg_m3 = 300;
@@ -60,10 +72,17 @@ struct AvalancheParams {
     each(critical_slope_deg,
          Param("critical_slope_deg", "degree", {10, 85}, "Steepest slope of the snow's surface",
                "Angle of repose of loose snow, 37 to 53 degrees by grain size"));
+    each(release_slope_deg,
+         Param("release_slope_deg", "degree", {0, 90}, "Slope from which new snow begins to run off",
+               "McClung and Schaerer (2006); EN 1991-1-3 has the same for roofs"));
+    each(run_out_slope_deg,
+         Param("run_out_slope_deg", "degree", {5, 90},
+               "Slope on which half of the running snow stops; 5 degrees less stops all",
+               "Small slides stop at their angle of friction (McClung and Schaerer 2006)"));
     each(bare_slope_deg,
          Param("bare_slope_deg", "degree", {10, 90},
-               "Slope at which all new snow sluffs off; at the critical slope none does",
-               "Bloschl and Kirnbauer (1992): cover falls off linearly to 60 or 70 degrees"));
+               "Slope from which all new snow runs off",
+               "Bloschl et al. (1991); EN 1991-1-3 has the same for roofs"));
     each(ground_holding_m,
          Param("ground_holding_m", "m", {0, 20},
                "Depth that ledges hold on ground at the critical slope, and less on steeper; at "

@@ -139,7 +139,7 @@ bool Saltation::update(const SaltationInputs& inputs, Index site) {
   const double gain_kg_s = std::min(lack_kg_s * path_m / (path_m + params_.erosion_length_m),
                                     inputs.supply_kg_m2s[site] * area_m2);
   const double out_kg_s =
-      in_kg_s + gain_kg_s - surplus_kg_s * path_m / (path_m + params_.deposition_length_m);
+      in_kg_s + gain_kg_s - surplus_kg_s * path_m / (path_m + inputs.settling_m[site]);
 
   const double rise_kg_s = out_kg_s - out_kg_s_[site];
   constexpr double negligible_kg_ms = 1e-9;

@@ -13,6 +13,7 @@ namespace {
 using scene::directions;
 
 constexpr double no_drop_m = -1e30;  // towards a wall
+constexpr int fall_line_power = 8;  // nearly the fall line, yet even-handed in a tie
 constexpr double least_slide_m = 1e-6;
 // A slide goes on a little past the limit, so that the iteration ends (Feldman and O'Brien 2002)
 // and that snow comes down now and then, not in every step.
@@ -37,28 +38,27 @@ double excess_height_m(const std::array<double, directions>& drops_m, double cri
   return excess_m;
 }
 
-// Shares rise with the eighth power of the slope: nearly the fall line, yet even-handed in a tie.
-bool share_by_slope(const std::array<double, directions>& drops_m, Slide& slide) {
+}  // namespace
+
+bool share_by_slope(const std::array<double, directions>& drops_m, int power, Slide& slide) {
   double total = 0;
   for (Index d = 0; d < directions; ++d) {
-    const double slope2 = math::square(std::max(drops_m[d], 0.0)) * (d % 2 == 0 ? 1 : 0.5);
-    total += slide.share[d] = math::square(math::square(slope2));
+    const double slope = std::max(drops_m[d], 0.0) / (d % 2 == 0 ? 1 : std::numbers::sqrt2);
+    slide.share[d] = 1;
+    for (int n = 0; n < power; ++n) slide.share[d] *= slope;
+    total += slide.share[d];
   }
   if (total == 0) return false;
   for (double& share : slide.share) share /= total;
   return true;
 }
 
-}  // namespace
-
 // Holding counts only where the bare scene is itself too steep: on cliffs, and at open edges. It
 // falls with the square of the slope (Bernhardt and Schulz 2010). A slippery surface holds nothing.
 Stability::Stability(const scene::Scene& scene, const AvalancheParams& params)
     : scene_(scene),
       critical_drop_m_(scene.site_count()),
-      holding_m_(scene.site_count()),
-      sluffing_share_(scene.site_count()),
-      keeping_m_(scene.site_count()) {
+      holding_m_(scene.site_count()) {
   const double cell_m = scene.grid().cell_m;
   const Field<double> bare_m(scene.site_count(), 0);
   for_each_range(scene.site_count(), loop_block, [&](Index begin, Index end) {
@@ -78,19 +78,15 @@ Stability::Stability(const scene::Scene& scene, const AvalancheParams& params)
                                 : params.edge_holding_m;
       holding_m_[site] = static_cast<float>(
           most_m * math::square(critical_deg / std::max(slope_deg, critical_deg)));
-      sluffing_share_[site] = static_cast<float>(std::clamp(
-          (slope_deg - critical_deg) / std::max(params.bare_slope_deg - critical_deg, 1e-3), 0.0,
-          1.0));
     }
   });
 }
 
-void Stability::note_new_snow(std::span<const float> before_m, std::span<const float> now_m) {
-  for_each(scene_.site_count(), [=, share = sluffing_share_.data(), holding = holding_m_.data(),
-                                 keeping = keeping_m_.data()](Index s) {
-    const float kept_m = now_m[s] - share[s] * math::max(now_m[s] - before_m[s], 0.0F);
-    keeping[s] = share[s] > 0 ? math::min(kept_m, holding[s]) : holding[s];
-  });
+double Stability::own_drop_m(Index site, Index direction) const {
+  const Vec3 normal = scene_.surfaces.normal[site];
+  return scene_.grid().cell_m / std::max(normal.z, 1e-3F) *
+         (static_cast<double>(normal.x) * scene::step_east[direction] +
+          static_cast<double>(normal.y) * scene::step_north[direction]);
 }
 
 // Beyond the scene the ground goes on at the site's own slope, under the same depth of snow.
@@ -101,10 +97,7 @@ Stability::Drops Stability::drops_m(Index site, std::span<const double> depth_m)
   for (Index d = 0; d < directions; ++d) {
     const Index other = scene_.sites.neighbours[site][d];
     if (other == scene::outside) {
-      const Vec3 normal = scene_.surfaces.normal[site];
-      drops[d] = scene_.grid().cell_m / std::max(normal.z, 1e-3F) *
-                 (static_cast<double>(normal.x) * scene::step_east[d] +
-                  static_cast<double>(normal.y) * scene::step_north[d]);
+      drops[d] = own_drop_m(site, d);
     } else if (other == scene::wall || depth_m[other] >= 0.99 * scene_.sites.headroom_m[other]) {
       drops[d] = no_drop_m;
     } else {
@@ -116,16 +109,14 @@ Stability::Drops Stability::drops_m(Index site, std::span<const double> depth_m)
 
 // Half the excess goes at a time, since the neighbours rise as the site sinks.
 Slide Stability::slide_from(Index site, std::span<const double> depth_m) const {
-  if (depth_m[site] <= keeping_m_[site] + least_slide_m) return {};
+  if (depth_m[site] <= holding_m_[site] + least_slide_m) return {};
   const Drops drops = drops_m(site, depth_m);
   const double critical_m = critical_drop_m_[site];
   if (std::ranges::max(drops) <= critical_m) return {};  // the usual case, decided quickly
   const double excess_m = excess_height_m(drops, critical_m);
-  const bool overfull = depth_m[site] > holding_m_[site];
-  const double stays_m =
-      std::min<double>(keeping_m_[site], holding_m_[site] * (overfull ? 1 - holding_overshoot : 1));
+  const double stays_m = holding_m_[site] * (1 - holding_overshoot);
   Slide slide{std::min(0.5 * excess_m + slope_overshoot * critical_m, depth_m[site] - stays_m)};
-  return excess_m > 0 && share_by_slope(drops, slide) ? slide : Slide{};
+  return excess_m > 0 && share_by_slope(drops, fall_line_power, slide) ? slide : Slide{};
 }
 
 }  // namespace nivis::drift

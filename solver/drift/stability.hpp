@@ -14,28 +14,27 @@ struct Slide {
   std::array<double, scene::directions> share{};
 };
 
+// Sets the slide's shares, in proportion to this power of the slope. Returns false in a pit.
+bool share_by_slope(const std::array<double, scene::directions>& drops_m, int power, Slide& slide);
+
 // Holds a reference to the scene.
 class Stability {
  public:
   Stability(const scene::Scene& scene, const AvalancheParams& params);
 
-  // Steep sites keep only a share of what they gain, however thin their snow. Call it before
-  // slides.
-  void note_new_snow(std::span<const float> before_m, std::span<const float> now_m);
-
   // Nothing, for a stable site. `depth_m` has a value for every site.
   [[nodiscard]] Slide slide_from(Index site, std::span<const double> depth_m) const;
 
- private:
+  // From the site's snow to each neighbour's.
   using Drops = std::array<double, scene::directions>;
-
   [[nodiscard]] Drops drops_m(Index site, std::span<const double> depth_m) const;
+  // If its own plane went on.
+  [[nodiscard]] double own_drop_m(Index site, Index direction) const;
 
+ private:
   const scene::Scene& scene_;
   Field<float> critical_drop_m_;  // over one cell
   Field<float> holding_m_;        // the most that stays, whatever the slope
-  Field<float> sluffing_share_;
-  Field<float> keeping_m_;  // what stays this time
 };
 
 }  // namespace nivis::drift

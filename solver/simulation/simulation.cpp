@@ -121,10 +121,13 @@ struct Simulation::Parts {
 
   void find_wind() {
     speed_m_s = conditions.wind_speed_m_s;
+    direction_deg = conditions.wind_direction_deg - scene.layout.place.grid_north_deg;
     flow = nullptr;
     if (wind) speed_m_s = static_cast<float>(wind->speed_scale_m_s(speed_m_s));
     if (wind && speed_m_s > 0) {
-      flow = wind->flow(grid_direction_deg(), columns.snow_depth_m().first(scene.site_count()));
+      const auto snow_m = columns.snow_depth_m().first(scene.site_count());
+      direction_deg = wind->approaching_deg(direction_deg, snow_m);
+      flow = wind->flow(direction_deg, snow_m);
     }
     local.set_wind(flow.get(), speed_m_s);
     stopwatch.lap("wind");
@@ -182,12 +185,8 @@ struct Simulation::Parts {
   [[nodiscard]] Time time() const { return start + steps * step; }
   [[nodiscard]] Stores stores() const { return {columns.water_kg(), columns.energy_J()}; }
 
-  [[nodiscard]] double grid_direction_deg() const {
-    return conditions.wind_direction_deg - scene.layout.place.grid_north_deg;
-  }
-
   [[nodiscard]] Vec3 downwind() const {
-    const auto from = static_cast<float>(grid_direction_deg() * radians_per_degree);
+    const auto from = static_cast<float>(direction_deg * radians_per_degree);
     return {-std::sin(from), -std::cos(from), 0};
   }
 
@@ -241,6 +240,7 @@ struct Simulation::Parts {
   Field<float> mean_site_runoff_kg_m2s;  // empty if the step has one part
   std::shared_ptr<const AirFlow> flow;
   float speed_m_s = 0;
+  double direction_deg = 0;  // of the approaching wind, from the map's north
   flakes::Params flake_params;
   std::optional<double> fixed_fall_speed_m_s;
   float flake_fall_speed_m_s = 1;

@@ -36,6 +36,7 @@ struct Params {
   int directions = 24;
   double reshape_cells = 0.25;
   double station_factor_limit = 2;
+  double station_turn_limit_deg = 60;
   double tolerance = 0.01;
   double run_tolerance = 0.025;
 
@@ -64,6 +65,10 @@ struct Params {
         station_factor_limit,
         Param("station_factor_limit", "1", {1, 10},
               "Most that the wind is scaled up or down to match a station inside the terrain", ""));
+    each(station_turn_limit_deg,
+         Param("station_turn_limit_deg", "degree", {0, 90},
+               "Most that a run's approaching wind is turned to match a station inside the terrain",
+               ""));
     each(tolerance,
          Param("tolerance", "1", {1e-4, 0.1},
                "Error at which a solve has settled, as a share of the approaching wind", ""));

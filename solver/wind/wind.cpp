@@ -8,7 +8,9 @@
 #include <set>
 #include <string>
 
+#include "core/constants.hpp"
 #include "core/log.hpp"
+#include "solver/wind/channelling.hpp"
 #include "solver/wind/floor.hpp"
 #include "solver/wind/shape.hpp"
 #include "solver/wind/steady.hpp"
@@ -58,6 +60,16 @@ struct Wind::Library {
                   double tolerance);
   [[nodiscard]] PackedAir solve_bare(double direction_deg);
   [[nodiscard]] Air present_air(Entry& entry, double direction_deg);
+  [[nodiscard]] std::int64_t number_of(double direction_deg) const {
+    const std::int64_t count = params.directions;
+    return (std::llround(direction_deg / apart_deg()) % count + count) % count;
+  }
+  [[nodiscard]] double apart_deg() const { return 360.0 / params.directions; }
+  [[nodiscard]] bool holds_station() const {
+    return anemometer.position_m && params.inflow.empty() &&
+           scene.grid().contains((*anemometer.position_m)[0], (*anemometer.position_m)[1]);
+  }
+  [[nodiscard]] Vec3 at_station_m_s(const AirFlow& flow) const;
   [[nodiscard]] float station_factor(const AirFlow& flow, double direction_deg,
                                      const Inflow& inflow);
   [[nodiscard]] AirFlow finish(const Shape& over, Air air, double direction_deg);
@@ -79,6 +91,7 @@ struct Wind::Library {
   std::int64_t shape_number = 0;
   Field<float> snow_m;  // that the present shape was made for
   std::vector<Entry> entries;
+  std::vector<double> readings_deg = std::vector<double>(params.directions, std::nan(""));
 
   // Follows from what is saved.
   std::optional<Shape> shape;
@@ -177,16 +190,19 @@ Air Wind::Library::present_air(Entry& entry, double direction_deg) {
   return std::move(stepper).finish();
 }
 
-// What makes the wind at a station inside the terrain the station's own.
-float Wind::Library::station_factor(const AirFlow& flow, double direction_deg,
-                                    const Inflow& inflow) {
-  if (!anemometer.position_m || !params.inflow.empty()) return 1;
-  const auto [x_m, y_m] = *anemometer.position_m;
-  if (!scene.grid().contains(x_m, y_m)) return 1;
+Vec3 Wind::Library::at_station_m_s(const AirFlow& flow) const {
+  const auto [x_m, y_m] = anemometer.position_m.value_or(std::array<double, 2>{});
   Vec3 sensor_m{static_cast<float>(x_m), static_cast<float>(y_m), 0};
   sensor_m.z =
       flow.grid->ground_at_m(sensor_m.x, sensor_m.y) + static_cast<float>(anemometer.height_m);
-  const Vec3 wind_m_s = flow.velocity_at_m_s(sensor_m);
+  return flow.velocity_at_m_s(sensor_m);
+}
+
+// What makes the wind at a station inside the terrain the station's own.
+float Wind::Library::station_factor(const AirFlow& flow, double direction_deg,
+                                    const Inflow& inflow) {
+  if (!holds_station()) return 1;
+  const Vec3 wind_m_s = at_station_m_s(flow);
   const double factor = length(inflow.velocity_m_s(anemometer.height_m)) /
                         (std::hypot(wind_m_s.x, wind_m_s.y) + tiny);
   const double bounded =
@@ -225,10 +241,8 @@ std::shared_ptr<const AirFlow> Wind::flow(double direction_deg,
     library.shape.reset();
     library.flows.clear();
   }
-  const std::int64_t count = library.params.directions;
-  const double apart_deg = 360.0 / library.params.directions;
-  const std::int64_t number = (std::llround(direction_deg / apart_deg) % count + count) % count;
-  const std::int64_t id = library.shape_number * count + number;
+  const std::int64_t number = library.number_of(direction_deg);
+  const std::int64_t id = library.shape_number * library.params.directions + number;
 
   auto& flows = library.flows;
   const auto kept = std::ranges::find(flows, id, &AirFlow::id);
@@ -239,12 +253,28 @@ std::shared_ptr<const AirFlow> Wind::flow(double direction_deg,
   if (flows.size() == flows_to_keep(library.shaper.plan().lattice(), library.params))
     flows.pop_back();
 
-  direction_deg = static_cast<double>(number) * apart_deg;
+  direction_deg = static_cast<double>(number) * library.apart_deg();
   Air air = library.present_air(library.entries[number], direction_deg);
   AirFlow flow = library.finish(library.present_shape(), std::move(air), direction_deg);
   flow.id = id;
   flows.push_front(std::make_shared<const AirFlow>(std::move(flow)));
   return flows.front();
+}
+
+// Each direction's reading is taken once, from its first flow.
+double Wind::approaching_deg(double station_deg, std::span<const float> snow_depth_m) {
+  Library& library = *library_;
+  if (!library.holds_station()) return station_deg;
+  const auto reading_deg = [&](double direction_deg) {
+    double& known_deg = library.readings_deg[library.number_of(direction_deg)];
+    if (std::isnan(known_deg)) {
+      const Vec3 wind_m_s = library.at_station_m_s(*flow(direction_deg, snow_depth_m));
+      known_deg = std::atan2(-wind_m_s.x, -wind_m_s.y) / radians_per_degree;
+    }
+    return known_deg;
+  };
+  return wind::approaching_deg(station_deg, library.apart_deg(),
+                               library.params.station_turn_limit_deg, reading_deg);
 }
 
 std::shared_ptr<const AirFlow> Wind::solve(double direction_deg) {
@@ -275,6 +305,7 @@ const Effort& Wind::effort() const { return library_->effort; }
 void Wind::archive(Archive& archive) {
   Library& library = *library_;
   archive.keep("wind/shape_number", library.shape_number);
+  archive.keep("wind/readings_deg", library.readings_deg);
   archive.keep("wind/snow_m", library.snow_m);
   for (std::size_t number = 0; number < library.entries.size(); ++number) {
     Entry& entry = library.entries[number];

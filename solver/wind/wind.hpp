@@ -42,6 +42,9 @@ class Wind {
   // always have their winter roughness, so snow that comes and goes costs no solve.
   std::shared_ptr<const AirFlow> flow(double direction_deg, std::span<const float> snow_depth_m);
 
+  // Where the approaching wind comes from when the station reads this direction.
+  double approaching_deg(double station_deg, std::span<const float> snow_depth_m);
+
   // The flow from exactly this direction over the bare scene. It does not enter the library.
   std::shared_ptr<const AirFlow> solve(double direction_deg);
 

@@ -43,7 +43,7 @@ TEST(Avalanches, PouredSnowMakesARoundConeAtTheCriticalSlope) {
 }
 
 TEST(Avalanches, ASteepFaceKeepsAShareUntilItsLedgesAreFullAndTheFootGetsTheRest) {
-  const double steep = std::tan(60 * radians_per_degree);
+  const double steep = std::tan(50 * radians_per_degree);
   Snowfield field(terrain_layout(
       30, 15, 10, [&](double x, double) { return steep * std::clamp(x, 0.0, 100.0); }));
   Avalanches avalanches(field.scene, {});
@@ -54,12 +54,28 @@ TEST(Avalanches, ASteepFaceKeepsAShareUntilItsLedgesAreFullAndTheFootGetsTheRest
     }
   };
   fall(9);
-  EXPECT_NEAR(field.depth_m(field.ground_at(55, 0)), 0.9 * (70 - 60) / (70 - 40), 1e-3);
+  EXPECT_NEAR(field.depth_m(field.ground_at(55, 0)), 0.9 * (60 - 50) / (60 - 30), 1e-3);
   fall(41);
-  const double holding_m = 2 * (40.0 / 60) * (40.0 / 60);
+  const double holding_m = 2 * (40.0 / 50) * (40.0 / 50);
   EXPECT_NEAR(field.depth_m(field.ground_at(55, 0)), 0.95 * holding_m, 0.051 * holding_m);
   EXPECT_GT(field.depth_m(field.ground_at(-5, 0)), 10);
   EXPECT_NEAR(field.depth_m(field.ground_at(-105, 0)), 5, 1e-4);
+}
+
+TEST(Avalanches, NewSnowRunsOffASlopeBelowTheCriticalOneAndStopsWhereItEases) {
+  for (const double slope_deg : {24.0, 36.0}) {
+    const double slope = std::tan(slope_deg * radians_per_degree);
+    Snowfield field(terrain_layout(
+        30, 25, 10, [&](double x, double) { return slope * std::clamp(x, 0.0, 100.0); }));
+    field.lay_everywhere(0.5F);
+    settle(field);
+    const double lost_m = 0.5 * std::max(slope_deg - 30, 0.0) / 30;
+    EXPECT_NEAR(field.depth_m(field.ground_at(55, 0)), 0.5 - lost_m, 1e-4);
+    EXPECT_NEAR(field.depth_m(field.ground_at(-25, 0)), 0.5, 1e-4);
+    double foot_m = 0;
+    for (const double x_m : {-15, -5, 5}) foot_m += field.depth_m(field.ground_at(x_m, 0)) - 0.5;
+    EXPECT_NEAR(foot_m, 8.5 * lost_m, 0.51 * lost_m + 1e-4);
+  }
 }
 
 scene::Layout shed_layout(double shedding_slope_deg) {

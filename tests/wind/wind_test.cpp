@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "core/constants.hpp"
 #include "tests/memory_archive.hpp"
 #include "tests/scenes.hpp"
 #include "tests/wind/cavity.hpp"
@@ -145,6 +146,21 @@ TEST(Wind, StationInsideTheTerrainGetsItsOwnWindWithinBounds) {
   EXPECT_NEAR(speed_at(*Wind(hut, {}, {{{3, 0}}, 1}).solve(270), open_m) /
                   speed_at(*Wind(hut, {}, {{}, 1}).solve(270), open_m),
               2, 1e-3);
+}
+
+TEST(Wind, AValleyStationsDirectionIsTurnedBackToTheApproachingOne) {
+  const scene::Scene valley = scene::build_scene(terrain_layout(
+      40, 40, 50, [](double, double y) { return -150 * std::exp(-y * y / (300 * 300)); }));
+  const Field<float> snow_m(valley.site_count());
+  Wind wind(valley, {}, {{{0, 0}}, 10});
+  const auto flow = wind.flow(240, snow_m);
+  const Vec3 at_m_s = flow->velocity_at_m_s({0, 0, flow->grid->ground_at_m(0, 0) + 10});
+  const double reading_deg = 180 + std::atan2(at_m_s.x, at_m_s.y) / radians_per_degree;
+  EXPECT_GT(reading_deg, 250);
+  // Several directions explain the reading, and their mean lies between it and the true one.
+  EXPECT_LT(wind.approaching_deg(reading_deg, snow_m), reading_deg - 5);
+  EXPECT_GT(wind.approaching_deg(reading_deg, snow_m), 235);
+  EXPECT_EQ(Wind(valley, {}, {}).approaching_deg(reading_deg, snow_m), reading_deg);
 }
 
 TEST(Wind, LibrarySolvesAgainOnlyForNewShapesAndResumesExactly) {
