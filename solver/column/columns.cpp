@@ -24,7 +24,7 @@ Parcel take_snow(State& state, Index site, double wanted, const auto& amount_of)
     for (Index k = 0; k + 1 < snow_layers; ++k) snow[k].set(lane, snow[k + 1].get(lane));
     snow.back().set(lane, {});
   }
-  state.snow_depth_m[site] = state.blocks[index].snow_depth_m(lane);
+  state.total_snow(site);
   return taken;
 }
 
@@ -73,6 +73,7 @@ void Columns::add_snow(Index site, const Parcel& snow) {
     block.lake.new_snow_kg_m2[lane] += static_cast<float>(snow.water_kg_m2);
   }
   state_->snow_depth_m[site] += snow.depth_m;
+  state_->snow_water_kg_m2[site] += static_cast<float>(snow.water_kg_m2);
 }
 
 Parcel Columns::take_snow_mass(Index site, double water_kg_m2) {
@@ -84,6 +85,7 @@ Parcel Columns::take_snow_depth(Index site, float depth_m) {
 }
 
 std::span<const float> Columns::snow_depth_m() const { return state_->snow_depth_m; }
+std::span<const float> Columns::snow_water_kg_m2() const { return state_->snow_water_kg_m2; }
 std::span<const float> Columns::surface_temperature_K() const {
   return state_->surface_temperature_K;
 }
@@ -169,11 +171,13 @@ void Columns::archive(Archive& archive) {
   archive.keep("column/blocks", state.blocks);
   archive.keep("column/deep_enthalpy", state.deep_enthalpy_J_m2);
   archive.keep("column/sideways_wait", state.sideways_wait_s);
+  archive.keep("column/interflow_wait", state.interflow_wait_s);
   archive.keep("column/core_enthalpy", state.cores.enthalpy_J);
   for (std::size_t lake = 0; lake < state.basins.size(); ++lake) {
     archive.keep("column/lake_enthalpy_" + std::to_string(lake), state.basins[lake].enthalpy_J_m2);
   }
   archive.keep("column/snow_depth", state.snow_depth_m);
+  archive.keep("column/snow_water", state.snow_water_kg_m2);
   archive.keep("column/surface_temperature", state.surface_temperature_K);
   archive.keep("column/albedo", state.albedo);
   archive.keep("column/emissivity", state.emissivity);

@@ -60,6 +60,7 @@ class Columns {
 
   // One value a surface, always current. Depth is vertical, and zero on faces.
   [[nodiscard]] std::span<const float> snow_depth_m() const;
+  [[nodiscard]] std::span<const float> snow_water_kg_m2() const;
   // One value a surface, as the last step left them.
   [[nodiscard]] std::span<const float> surface_temperature_K() const;
   [[nodiscard]] std::span<const float> albedo() const;
@@ -67,7 +68,7 @@ class Columns {
   // Rain and melt water that left the base of the snow, or fell on the bare surface.
   [[nodiscard]] std::span<const float> runoff_kg_m2s() const;
 
-  [[nodiscard]] double swe_kg_m2(Index site) const;
+  [[nodiscard]] double swe_kg_m2(Index site) const;  // exact, but slower
   [[nodiscard]] TopSnow top_snow(Index site) const;
   [[nodiscard]] Ice ice(Index site) const;  // zero on land
   [[nodiscard]] bool is_open_water(Index site) const;

@@ -124,7 +124,7 @@ void fill_stores(const scene::Scene& scene, const Params& params, const Initial&
     const double bare_C = lake == scene::none ? ground.top_C : block.lake.surface_C[slot.lane];
     const double snow_albedo =
         math::lerp<double>(params.old_albedo, params.fresh_albedo, settled_freshness);
-    state.snow_depth_m[surface] = block.snow_depth_m(slot.lane);
+    state.total_snow(surface);
     state.surface_temperature_K[surface] =
         static_cast<float>(melting_point_K + (snowy ? snow_C : bare_C));
     state.albedo[surface] = snowy ? static_cast<float>(snow_albedo) : setting.albedo[slot.lane];

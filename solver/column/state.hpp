@@ -24,6 +24,7 @@ struct State {
   std::vector<float> deep_thickness_m;
   Field<Lanes<double>> deep_enthalpy_J_m2;
   double sideways_wait_s = 0;  // since heat last passed between the ground's columns
+  double interflow_wait_s = 0;  // and water
 
   Cores cores;
   std::vector<Basin> basins;
@@ -31,6 +32,7 @@ struct State {
 
   // One value a surface.
   Field<float> snow_depth_m;
+  Field<float> snow_water_kg_m2;
   Field<float> surface_temperature_K;
   Field<float> albedo;
   Field<float> emissivity;
@@ -47,6 +49,12 @@ struct State {
   [[nodiscard]] Slot slot_of(Index surface) const {
     const Index slot = surface < columns ? surface : surface - columns + ground_blocks() * lanes;
     return {slot / lanes, slot % lanes};
+  }
+  // After a change to a surface's snow layers.
+  void total_snow(Index surface) {
+    const auto [index, lane] = slot_of(surface);
+    snow_depth_m[surface] = blocks[index].snow_depth_m(lane);
+    snow_water_kg_m2[surface] = static_cast<float>(blocks[index].swe_kg_m2(lane));
   }
   [[nodiscard]] Medium skin_medium(Slot slot, Index layer) const {
     const BlockSetting& setting = settings[slot.block];

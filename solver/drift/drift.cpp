@@ -103,7 +103,7 @@ bool Drift::survey_site(Index s, float gust_m_s, double dt_s, const column::Colu
       bonded_threshold_m_s(loose_threshold_m_s_[s], top.age_days, top.density_kg_m3)));
   if (top.wetness > wet_share || gust_m_s <= threshold_m_s) return false;
   bonded_threshold_m_s_[s] = threshold_m_s;
-  const double free_kg_m2 = std::min(1 - holding_m_[s] / depth_m, 0.999F) * columns.swe_kg_m2(s);
+  const double free_kg_m2 = std::min(1 - holding_m_[s] / depth_m, 0.999F) * columns.snow_water_kg_m2()[s];
   supply_kg_m2s_[s] = static_cast<float>(free_kg_m2 / dt_s);
   upwind_supply_kg_m2s_[s] =
       static_cast<float>(std::max(free_kg_m2 - upwind_loss_kg_m2_[s], 0.0) / dt_s);

@@ -98,11 +98,13 @@ class BlockStep {
       temperature_K[lane] = flux_.temperature_C[lane] + column::zero_celsius_K;
     });
     Lanes<float> depth_m{};
+    Lanes<float> water_kg_m2{};
     for (const column::Parcels& layer : block_.snow) {
-      each_lane([&](Index lane) { depth_m[lane] += layer.depth_m[lane]; });
+      each_lane([&](Index lane) { depth_m[lane] += layer.depth_m[lane]; water_kg_m2[lane] += layer.mass_kg_m2(lane); });
     }
     store(setting_, temperature_K, state_.surface_temperature_K);
     store(setting_, depth_m, state_.snow_depth_m);
+    store(setting_, water_kg_m2, state_.snow_water_kg_m2);
     store(setting_, surface_.albedo, state_.albedo);
     store(setting_, surface_.emissivity, state_.emissivity);
   }

@@ -1,6 +1,8 @@
 #include "solver/heat/interflow.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "solver/heat/plane.hpp"
 #include "solver/heat/soil_cell.hpp"
@@ -14,6 +16,9 @@ using column::lanes;
 constexpr float capillary_length_m = 0.15F;
 // With less of its drainable pores filled, a soil has under a thousandth of its conductivity.
 constexpr float least_moving_share = 0.03F;
+// Water creeps far slower than this, so it need not be moved before it could have crossed a cell.
+constexpr float pace_m_s = 2.0F / 3600;
+constexpr float longest_wait_s = 5 * 3600;  // does not beat with the daily melt
 
 struct Planes {
   float* drive_kg_m;  // K times the step and the thickness
@@ -99,7 +104,7 @@ NIVIS_VECTORISED void apply_flow(Index layer, Index nx, Planes planes, column::S
 }  // namespace
 
 Interflow::Interflow(const scene::Scene& scene, const column::State& state)
-    : nx_(scene.grid().nx), all_ways_per_m_(state.ground_blocks() * lanes) {
+    : nx_(scene.grid().nx), interval_s_(std::min(static_cast<float>(scene.grid().cell_m) / pace_m_s, longest_wait_s)), all_ways_per_m_(state.ground_blocks() * lanes) {
   const auto cell_m = static_cast<float>(scene.grid().cell_m);
   const auto permeable = [&](Index c) {
     return state.settings[c / lanes].solid.infiltration_kg_m2s[c % lanes] > 0;
@@ -122,7 +127,9 @@ Interflow::Interflow(const scene::Scene& scene, const column::State& state)
 }
 
 void Interflow::step(float dt_s, column::State& state) const {
-  if (!has_links_) return;
+  state.interflow_wait_s += dt_s;
+  if (!has_links_ || state.interflow_wait_s < interval_s_) return;
+  dt_s = static_cast<float>(std::exchange(state.interflow_wait_s, 0));
   const Index count = count_of(all_ways_per_m_);
   for_each_range(column::skin_layers, blocks_in(4 * loop_block, count),
                  [&](Index begin, Index end) {

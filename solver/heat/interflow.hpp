@@ -22,6 +22,7 @@ class Interflow {
 
  private:
   Index nx_;
+  float interval_s_;
   Links east_;
   Links north_;
   Field<float> all_ways_per_m_;

@@ -164,12 +164,12 @@ class BasinStep {
         !is_weaker_than(block, lane, breaking_m_per_m_s_ * wind_m_s)) {
       if (snowy) {
         flood(block, lane);
-        state_.snow_depth_m[c] = block.snow_depth_m(lane);
+        state_.total_snow(c);
       }
       return 0;
     }
     if (snowy || block.lake_ice_kg_m2(lane) > 0) break_up(block, lane);
-    state_.snow_depth_m[c] = 0;
+    state_.total_snow(c);
     const float friction_m_s = std::sqrt(air_to_water_density * drag_at_10_m) * wind_m_s;
     return stirring_ * column::water_kg_m3 * friction_m_s * friction_m_s * friction_m_s * dt_s_;
   }

@@ -1,6 +1,7 @@
 #include "solver/radiation/radiation.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <string>
 
 #include "core/constants.hpp"
@@ -80,23 +81,19 @@ void Radiation::find_glow(const Inputs& inputs) {
                   mean([=](Index c) { return glow[top[c]].longwave_W_m2; })};
 }
 
+// Not a vector loop over surfaces: gathers are slower than loading each source's two values at once.
 void Radiation::add_surroundings() {
-  const auto surfaces = static_cast<std::size_t>(scene_.surface_count());
-  for_each(scene_.surface_count(),
-           [=, glow = glow_.data(), seen = views_.seen.data(), sky = views_.sky_view.data(),
-            shortwave = shortwave_W_m2_.data(), longwave = longwave_W_m2_.data()](Index s) {
-             float reflected_W_m2 = 0;
-             float emitted_W_m2 = 0;
-#pragma GCC unroll views_per_surface
-             for (Index k = 0; k < views_per_surface; ++k) {
-               const Glow source = glow[seen[k * surfaces + s]];
-               reflected_W_m2 += source.shortwave_W_m2;
-               emitted_W_m2 += source.longwave_W_m2;
-             }
-             const float view_factor = (1 - sky[s]) / views_per_surface;
-             shortwave[s] += view_factor * reflected_W_m2;
-             longwave[s] += view_factor * emitted_W_m2;
-           });
+  using Pair [[gnu::vector_size(sizeof(Glow))]] = float;
+  for_each_range(scene_.surface_count(), loop_block, [&](Index begin, Index end) {
+    for (Index s = begin; s < end; ++s) {
+      const Index* seen = &views_.seen[std::size_t{views_per_surface} * s];
+      Pair sum_W_m2{};
+      for (Index k = 0; k < views_per_surface; ++k) sum_W_m2 += std::bit_cast<Pair>(glow_[seen[k]]);
+      sum_W_m2 *= (1 - views_.sky_view[s]) / views_per_surface;
+      shortwave_W_m2_[s] += sum_W_m2[0];
+      longwave_W_m2_[s] += sum_W_m2[1];
+    }
+  });
 }
 
 }  // namespace nivis::radiation

@@ -8,7 +8,7 @@ inline constexpr Index views_per_surface = 16;
 
 struct Views {
   Field<float> sky_view;
-  // seen[k * surfaces + s] is view k of surface s. Each has the view factor (1 - sky view) / 16.
+  // seen[16 * s + k] is view k of surface s. Each has the view factor (1 - sky view) / 16.
   // The number `surfaces`, one past the last, means ground beyond the scene.
   Field<Index> seen;
 };

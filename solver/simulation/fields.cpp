@@ -38,8 +38,7 @@ void copy_of(const Simulation& simulation, Index first, std::span<float> values)
   std::ranges::copy(all.subspan(first, values.size()), values.begin());
 }
 
-double swe_mm(const Columns& columns, Index site) { return columns.swe_kg_m2(site); }
-double load_kPa(const Columns& columns, Index site) { return kPa_per_mm * swe_mm(columns, site); }
+double load_kPa(const Columns& columns, Index site) { return kPa_per_mm * columns.snow_water_kg_m2()[site]; }
 double wetness(const Columns& columns, Index site) { return columns.top_snow(site).wetness; }
 double ground_wetness(const Columns& columns, Index site) { return columns.ground_wetness(site); }
 double ice_m(const Columns& columns, Index site) { return columns.ice(site).total_m(); }
@@ -72,7 +71,7 @@ constexpr std::array fields{
         {"swe_mm", "swe", "mm", "Snow water equivalent", "lwe_thickness_of_surface_snow_amount"},
         everywhere,
         raster,
-        each_site<swe_mm>},
+        copy_of<&Columns::snow_water_kg_m2>},
     SiteField{{"surface_temperature_C", "surface_temperature", "degC", "Surface temperature",
                "surface_temperature"},
               everywhere,

@@ -16,7 +16,7 @@ constexpr Index coarsest_cells = 3;
 constexpr float ripple_damping = 0.25F;
 
 // start(Cell) is the first guess.
-void smooth(const PoissonView& level, auto start, int count) {
+void smooth_from(const PoissonView& level, auto start, int count) {
   const Index up = level.lattice.step_up();
   const Index north = level.lattice.step_north();
   const auto scaled = [=] NIVIS_KERNEL(Cell cell) {
@@ -144,6 +144,10 @@ void Multigrid::factorise(const PoissonView& level) {
   });
 }
 
+void Multigrid::smooth(const PoissonView& level, int count) {
+  smooth_from(level, [=] NIVIS_KERNEL(Cell cell) { return level.solution[cell.at]; }, count);
+}
+
 void Multigrid::coarsen(const PoissonView& finest) {
   PoissonView fine = finest;
   for (Level& level : levels_) {
@@ -177,7 +181,7 @@ void Multigrid::cycle(const PoissonView& finest) {
     fine = coarse;
   }
   std::fill_n(fine.solution, fine.lattice.stored_cells(), 0.0F);
-  smooth(fine, [] NIVIS_KERNEL(Cell) { return 0.0F; }, 2 * sweeps);
+  smooth(fine, 2 * sweeps);
 
   for (Index n = count_of(levels_) - 1; n >= 0; --n) {
     const PoissonView coarse = levels_[n].view(finest.scratch);
@@ -187,7 +191,7 @@ void Multigrid::cycle(const PoissonView& finest) {
     const auto from_parent = [=] NIVIS_KERNEL(Cell cell) {
       return coarse.solution[coarse.lattice.cell(parent_x[cell.i], parent_y[cell.j], cell.k)];
     };
-    smooth(fine, from_parent, sweeps);
+    smooth_from(fine, from_parent, sweeps);
   }
 }
 

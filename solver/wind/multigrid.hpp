@@ -31,6 +31,9 @@ class Multigrid {
   // Readies a level for smoothing, once its conductances are in place.
   static void factorise(const PoissonView& level);
 
+  // Sweeps over one level, from its present solution.
+  static void smooth(const PoissonView& level, int count);
+
   // Sets the finest level's solution to an estimate, starting from zero.
   void cycle(const PoissonView& finest);
 
