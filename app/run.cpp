@@ -154,8 +154,8 @@ class Run {
   void write_report(const io::Summary& summary, const simulation::Seasons& seasons) const {
     const scene::Scene& scene = simulation_.scene();
     io::write_report(folder_.path(),
-                     {summary, scene, record_.trace, seasons, frames_.selection(), frames_.times(),
-                      scenario_.assumptions, scenario_.resolved_toml,
+                     {summary, simulation_, record_.trace, seasons, frames_.selection(),
+                      frames_.times(), scenario_.assumptions, scenario_.resolved_toml,
                       io::ice_dates_table(scene, record_.season.ice_dates()),
                       io::loads_table(scene, record_.loads)});
   }

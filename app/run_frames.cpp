@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/render/preview.hpp"
+#include "io/report/report.hpp"
 #include "io/writers/files.hpp"
 #include "io/writers/geotiff.hpp"
 #include "io/writers/mesh_writer.hpp"
@@ -17,12 +17,11 @@ namespace nivis::app {
 namespace {
 
 using simulation::Frame;
-using simulation::site_field_index;
 using simulation::site_fields;
 
 simulation::Selection selection_for(const io::Scenario& scenario, const scene::Scene& scene) {
   auto selection =
-      simulation::select_fields(scene, scenario.output.fields, scenario.output.voxel_m);
+      simulation::select_fields(scene.layout, scenario.output.fields, scenario.output.voxel_m);
   if (!wants_format(scenario, "hdf5") && !wants_format(scenario, "vdb")) selection.volumes.clear();
   return selection;
 }
@@ -52,8 +51,10 @@ FrameWriter::FrameWriter(const io::Scenario& scenario, const scene::Scene& scene
       scene_(scene),
       folder_(folder),
       selection_(selection_for(scenario, scene)),
-      layout_{scenario.name, scenario.start, scene, selection_},
-      preview_sites_(site_fields().size()) {}
+      maps_alone_{selection_.maps, {}, {}, {}},
+      layout_{scenario.name, scenario.start, scene,
+              wants_format(scenario, "hdf5") ? selection_ : maps_alone_},
+      pictures_(scenario, scene, folder) {}
 
 void FrameWriter::write(const simulation::Simulation& simulation) {
   Frame frame = take_frame(simulation, selection_);
@@ -68,16 +69,27 @@ void FrameWriter::wait() {
   if (writing_.valid()) writing_.get();
 }
 
+bool FrameWriter::stores_fields() const {
+  return wants_format(scenario_, "hdf5") ||
+         (wants_format(scenario_, "report") && scene_.column_count() > 1);
+}
+
 void FrameWriter::write_files(const Frame& frame) {
   const int number = count_of(times_) + 1;
-  if (wants_format(scenario_, "hdf5")) io::write_fields_frame(folder_.part(number), layout_, frame);
+  if (stores_fields()) io::write_fields_frame(folder_.part(number), layout_, frame);
   if (wants_format(scenario_, "vdb") && !selection_.volumes.empty()) {
     io::write_vdb(folder_ / "vdb" / io::numbered("frame", number, "vdb"), scene_.layout.place,
                   selection_, frame);
   }
   if (wants_format(scenario_, "geotiff")) write_rasters(frame, number);
-  if (wants_format(scenario_, "mesh")) write_meshes(frame, number);
-  if (wants_format(scenario_, "png")) consider_for_preview(frame);
+  if (wants_format(scenario_, "mesh") || wants_format(scenario_, "animation")) {
+    const cover::Meshes meshes = meshes_of(cover(), frame.sites);
+    if (wants_format(scenario_, "mesh")) write_meshes(frame, meshes, number);
+    if (wants_format(scenario_, "animation")) {
+      pictures_.write_animation_frame(cover().bare_scene(), meshes, frame.time, number);
+    }
+  }
+  if (wants_format(scenario_, "png")) pictures_.consider(frame);
   times_.push_back(frame.time);
   // Rewriting a list that grows for every frame would cost their number squared.
   constexpr int listed_at_once = 1000;
@@ -101,15 +113,7 @@ const cover::Cover& FrameWriter::cover() {
   return *cover_;
 }
 
-cover::Meshes FrameWriter::meshes_of(const simulation::SiteValues& sites) {
-  Field<float> temperature_K = sites[site_field_index("surface_temperature_C")];
-  for (float& temperature : temperature_K) temperature += static_cast<float>(melting_point_K);
-  return cover().meshes({sites[site_field_index("snow_depth_m")],
-                         sites[site_field_index("snow_wetness")], temperature_K,
-                         sites[site_field_index("ice_thickness_m")]});
-}
-
-void FrameWriter::write_meshes(const Frame& frame, int number) {
+void FrameWriter::write_meshes(const Frame& frame, const cover::Meshes& meshes, int number) {
   const scene::Place& place = scene_.layout.place;
   const auto save = [&](const std::string& name, const cover::Surface& surface) {
     io::write_whole(folder_ / "mesh" / name, [&](const std::filesystem::path& unfinished) {
@@ -117,7 +121,6 @@ void FrameWriter::write_meshes(const Frame& frame, int number) {
     });
   };
   if (number == 1) save("scene.ply", cover().bare_scene());
-  const cover::Meshes meshes = meshes_of(frame.sites);
   save(io::numbered("snow", number, "ply"), meshes.snow);
   const cover::Surface dusting = cover().dusting(frame.on_sites("snow_depth_m"));
   if (!dusting.empty()) save(io::numbered("dusting", number, "ply"), dusting);
@@ -126,41 +129,22 @@ void FrameWriter::write_meshes(const Frame& frame, int number) {
   save(io::numbered("water", number, "ply"), meshes.water);
 }
 
-// The picture tells most with much snow, and some bare ground or open water beside it.
-void FrameWriter::consider_for_preview(const Frame& frame) {
-  constexpr double best_bare_share = 0.2;
-  const Field<float>& depth_m = frame.on_sites("snow_depth_m");
-  const double bare =
-      static_cast<double>(std::ranges::count_if(
-          scene_.top_site,
-          [&](Index site) { return depth_m[site] < simulation::least_snow_cover_m; })) /
-      scene_.column_count();
-  const double merit =
-      simulation::mean_over(scene_.top_site, depth_m) * (1 + std::min(bare / best_bare_share, 1.0));
-  if (merit < preview_merit_) return;
-  preview_merit_ = merit;
-  preview_sites_ = frame.sites;
-}
-
 void FrameWriter::write_preview() {
-  if (!wants_format(scenario_, "png") || times_.empty()) return;
-  const scene::Place& place = scene_.layout.place;
-  io::PreviewSetting setting{scenario_.view, place.origin_x_m, place.origin_y_m};
-  if (place.latitude_deg < 0) setting.towards_sun.y *= -1;
-  io::write_whole(folder_ / "preview.png", [&](const std::filesystem::path& unfinished) {
-    io::write_preview(unfinished, cover().bare_scene(), meshes_of(preview_sites_), setting);
-  });
+  if (wants_format(scenario_, "png") && !times_.empty()) pictures_.write_previews(cover());
+  if (wants_format(scenario_, "animation")) pictures_.join_animation(count_of(times_));
 }
 
 void FrameWriter::join(const simulation::Seasons& seasons) {
   wait();
   io::write_csv(folder_ / "frames.csv", io::frames_table(times_));
-  if (wants_format(scenario_, "hdf5") && !times_.empty()) {
+  if (stores_fields() && !times_.empty()) {
     std::vector<io::FramePart> parts;
     parts.reserve(times_.size());
     for (const Time time : times_) parts.push_back({time, folder_.part(count_of(parts) + 1)});
-    io::join_fields(folder_ / "fields.h5", layout_, parts, seasons);
-    io::write_xdmf(folder_ / "fields.xmf2", layout_, times_);
+    const bool in_full = wants_format(scenario_, "hdf5");
+    io::join_fields(folder_ / (in_full ? "fields.h5" : io::report_maps_name), layout_, parts,
+                    seasons);
+    if (in_full) io::write_xdmf(folder_ / "fields.xmf2", layout_, times_);
     folder_.remove_parts();
   }
   if (!wants_format(scenario_, "geotiff")) return;
@@ -177,11 +161,7 @@ void FrameWriter::join(const simulation::Seasons& seasons) {
 
 void FrameWriter::archive(Archive& archive) {
   archive.keep("frames/times", times_);
-  archive.keep("frames/preview_merit", preview_merit_);
-  for (std::size_t f = 0; f < preview_sites_.size(); ++f) {
-    archive.keep(fmt::format("frames/preview/{}", site_fields()[f].quantity.name),
-                 preview_sites_[f]);
-  }
+  pictures_.archive(archive);
 }
 
 }  // namespace nivis::app

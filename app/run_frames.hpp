@@ -3,6 +3,7 @@
 #include <future>
 #include <optional>
 
+#include "app/run_pictures.hpp"
 #include "io/scenario/scenario.hpp"
 #include "io/writers/fields_file.hpp"
 #include "io/writers/run_folder.hpp"
@@ -24,6 +25,7 @@ class FrameWriter {
 
   // Writes fields.h5, fields.xmf2 and the seasons' rasters.
   void join(const simulation::Seasons& seasons);
+  // And the thermal view and the animation.
   void write_preview();
 
   // Only after wait().
@@ -33,23 +35,22 @@ class FrameWriter {
   [[nodiscard]] const simulation::Selection& selection() const { return selection_; }
 
  private:
+  [[nodiscard]] bool stores_fields() const;
   void write_files(const simulation::Frame& frame);
-  void write_meshes(const simulation::Frame& frame, int number);
+  void write_meshes(const simulation::Frame& frame, const cover::Meshes& meshes, int number);
   void write_rasters(const simulation::Frame& frame, int number) const;
-  void consider_for_preview(const simulation::Frame& frame);
   const cover::Cover& cover();
-  cover::Meshes meshes_of(const simulation::SiteValues& sites);
 
   const io::Scenario& scenario_;
   const scene::Scene& scene_;
   const io::RunFolder& folder_;
   simulation::Selection selection_;
+  simulation::Selection maps_alone_;  // for the report, where there is no fields.h5
   io::FieldsLayout layout_;
   std::optional<cover::Cover> cover_;
 
   std::vector<Time> times_;
-  simulation::SiteValues preview_sites_;
-  double preview_merit_ = -1;
+  Pictures pictures_;
   std::future<void> writing_;  // last, so that it ends before what it uses
 };
 

@@ -28,7 +28,7 @@ void write_point(std::span<double> points_m, std::size_t point, const scene::Pla
 
 Publication::Publication(const scene::Scene& scene, std::optional<double> voxel_m)
     : scene_(scene),
-      selection_(simulation::select_fields(scene, {}, voxel_m)),
+      selection_(simulation::select_fields(scene.layout, {}, voxel_m)),
       descriptor_(checked(memfd_create("nivis-catalyst", MFD_CLOEXEC), "memfd_create")) {
   declare_surfaces();
   declare_volume();

@@ -86,8 +86,7 @@ class Tile {
   [[nodiscard]] Shade shade(Index i, Index j, Point in_pixel, Point sun, Point sky) const {
     const float x = left_ + static_cast<float>(i) + in_pixel[0];
     const float y = top_ - static_cast<float>(j) - in_pixel[1];
-    const Vec3 way = camera_.ahead + camera_.pixel * (x * camera_.right + y * camera_.up);
-    return stage_.shade({camera_.eye_m, normalised(way)}, {sun[0], sun[1], sky[0], sky[1]});
+    return stage_.shade(camera_.ray_through(x, y), {sun[0], sun[1], sky[0], sky[1]});
   }
 
   // They face the same way, and each is within two pixels' widths of the other's plane.

@@ -13,6 +13,11 @@ struct Camera {
   Vec3 right;
   Vec3 up;
   float pixel = 0;  // its size at unit distance
+
+  // `x` and `y` are in pixels, right and up from the middle of the picture.
+  [[nodiscard]] scene::Ray ray_through(float x, float y) const {
+    return {eye_m, normalised(ahead + pixel * (x * right + y * up))};
+  }
 };
 
 // Red, green and blue for a display, row by row from the top.

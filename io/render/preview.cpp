@@ -1,15 +1,10 @@
 #include "io/render/preview.hpp"
 
-#include <gdal.h>
-
 #include <cmath>
 #include <limits>
-#include <memory>
-#include <stdexcept>
 
 #include "core/constants.hpp"
 #include "core/math.hpp"
-#include "io/render/film.hpp"
 
 namespace nivis::io {
 namespace {
@@ -89,39 +84,42 @@ Camera frame(const scene::TriangleMesh& mesh, const PreviewSetting& setting, dou
   return camera;
 }
 
-void write_png(const std::filesystem::path& file, int width, int height,
-               std::vector<std::uint8_t>& rgb) {
-  GDALAllRegister();
-  using Dataset = std::unique_ptr<void, decltype(&GDALClose)>;
-  const Dataset image(
-      GDALCreate(GDALGetDriverByName("MEM"), "", width, height, 3, GDT_Byte, nullptr), GDALClose);
-  const bool filled =
-      GDALDatasetRasterIO(image.get(), GF_Write, 0, 0, width, height, rgb.data(), width, height,
-                          GDT_Byte, 3, nullptr, 3, 3 * width, 1) == CE_None;
-  const Dataset png(GDALCreateCopy(GDALGetDriverByName("PNG"), file.c_str(), image.get(), 0,
-                                   nullptr, nullptr, nullptr),
-                    GDALClose);
-  if (!filled || !png) throw std::runtime_error("cannot write " + file.string());
+double bearing_deg_of(Vec3 way) { return std::atan2(way.x, way.y) / radians_per_degree; }
+
+Vec3 raised(Vec3 sun) {
+  constexpr double lowest_sun_deg = 22;
+  const double height_deg = std::atan2(sun.z, std::hypot(sun.x, sun.y)) / radians_per_degree;
+  return direction_at(bearing_deg_of(sun), math::clamp(height_deg, lowest_sun_deg, 89.0));
+}
+
+std::optional<float> plinth_base_m(const cover::Surface& bare_scene,
+                                   const PreviewSetting& setting) {
+  if (!setting.plinth) return {};
+  const auto [low, high] = scene::bounds_of(bare_scene.mesh);
+  return low.z - 0.01F * length(high - low);
 }
 
 }  // namespace
 
+Studio::Studio(const cover::Surface& bare_scene, const cover::Meshes& meshes,
+               const PreviewSetting& setting)
+    : view_(setting.view),
+      stage_(bare_scene, meshes, raised(setting.towards_sun), plinth_base_m(bare_scene, setting)),
+      camera_(frame(bare_scene.mesh, setting, bearing_deg_of(setting.towards_sun),
+                    plinth_base_m(bare_scene, setting))) {}
+
+Image Studio::photograph() const {
+  return {view_.width_px, view_.height_px,
+          expose(stage_, camera_, view_.width_px, view_.height_px)};
+}
+
+Image Studio::thermogram(const SurfaceTemperatures& surfaces) const {
+  return expose_thermal(stage_, camera_, view_.width_px, view_.height_px, surfaces);
+}
+
 void write_preview(const std::filesystem::path& png, const cover::Surface& bare_scene,
                    const cover::Meshes& meshes, const PreviewSetting& setting) {
-  constexpr double lowest_sun_deg = 22;
-  const Vec3 sun = setting.towards_sun;
-  const double sun_deg = std::atan2(sun.x, sun.y) / radians_per_degree;
-  const double height_deg = std::atan2(sun.z, std::hypot(sun.x, sun.y)) / radians_per_degree;
-  const auto [low, high] = scene::bounds_of(bare_scene.mesh);
-  std::optional<float> base_m;
-  if (setting.plinth) base_m = low.z - 0.01F * length(high - low);
-  const Stage stage(bare_scene, meshes,
-                    direction_at(sun_deg, math::clamp(height_deg, lowest_sun_deg, 89.0)), base_m);
-  const Camera camera = frame(bare_scene.mesh, setting, sun_deg, base_m);
-
-  const cover::View& view = setting.view;
-  std::vector<std::uint8_t> rgb = expose(stage, camera, view.width_px, view.height_px);
-  write_png(png, view.width_px, view.height_px, rgb);
+  write_png(png, Studio(bare_scene, meshes, setting).photograph());
 }
 
 }  // namespace nivis::io

@@ -100,10 +100,12 @@ Stage::Painted Stage::paint(const cover::Surface& bare, const cover::Meshes& mes
       }
     }
   }
+  all.plinth_begin = all.mesh.triangles.size();
   if (base_m) {
     add(plinth_of(bare.mesh, *base_m),
         [](std::size_t, Vec3) { return Paint{{0.06F, 0.05F, 0.045F}, {}}; });
   }
+  all.plinth_end = all.mesh.triangles.size();
 
   constexpr Vec3 up{0, 0, 1};
   const Vec3 water = appearance_of("water").colour;
@@ -160,6 +162,14 @@ std::optional<Stage::Spot> Stage::trace(const scene::Ray& ray) const {
   }
   spot.paint.normal = normalised(spot.paint.normal);
   return spot;
+}
+
+std::optional<Stage::Seen> Stage::see(const scene::Ray& ray) const {
+  const auto hit = rays_.first_hit(ray);
+  if (!hit) return {};
+  const std::size_t triangle = hit->triangle;
+  if (triangle >= painted_.plinth_begin && triangle < painted_.plinth_end) return {};
+  return Seen{ray.at(hit->distance_m), hit->normal};
 }
 
 bool Stage::is_sunlit(const Spot& spot, Vec3 towards_sun) const {

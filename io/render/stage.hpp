@@ -30,6 +30,13 @@ class Stage {
 
   [[nodiscard]] Shade shade(const scene::Ray& ray, const Dice& dice) const;
 
+  struct Seen {
+    Vec3 point_m;
+    Vec3 normal;
+  };
+  // Where a ray meets the scene itself, and not the sky or the plinth.
+  [[nodiscard]] std::optional<Seen> see(const scene::Ray& ray) const;
+
  private:
   struct Paint {
     Vec3 colour;
@@ -40,7 +47,9 @@ class Stage {
   };
   struct Painted {
     scene::TriangleMesh mesh;
-    std::vector<Paint> paint;  // of each vertex
+    std::vector<Paint> paint;      // of each vertex
+    std::size_t plinth_begin = 0;  // its triangles
+    std::size_t plinth_end = 0;
   };
   struct Spot {
     Vec3 point_m;  // just off the surface

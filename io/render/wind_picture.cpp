@@ -1,14 +1,12 @@
 #include "io/render/wind_picture.hpp"
 
-#include <gdal_priv.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <functional>
-#include <stdexcept>
 
 #include "core/constants.hpp"
+#include "io/render/image.hpp"
 
 namespace nivis::io {
 namespace {
@@ -133,21 +131,6 @@ Sample sample_of(const AirFlow& flow, Vec3 point_m, Vec3 right, Vec3 down) {
           length(wind_m_s), dot(wind_m_s, right), dot(wind_m_s, down)};
 }
 
-void write_png(const std::filesystem::path& png, std::vector<std::uint8_t>& bytes) {
-  GDALAllRegister();
-  constexpr Index height = plan_height + cut_height;
-  GDALDriverManager& drivers = *GetGDALDriverManager();
-  const GDALDatasetUniquePtr image(
-      drivers.GetDriverByName("MEM")->Create("", width, height, 3, GDT_Byte, nullptr));
-  const bool filled =
-      image->RasterIO(GF_Write, 0, 0, width, height, bytes.data(), width, height, GDT_Byte, 3,
-                      nullptr, 3, GSpacing{3} * width, 1, nullptr) == CE_None;
-  if (!filled || !GDALDatasetUniquePtr(drivers.GetDriverByName("PNG")->CreateCopy(
-                     png.c_str(), image.get(), 0, nullptr, nullptr, nullptr))) {
-    throw std::runtime_error(CPLGetLastErrorMsg());
-  }
-}
-
 }  // namespace
 
 void write_wind_picture(const std::filesystem::path& png, const scene::Scene& scene,
@@ -190,7 +173,7 @@ void write_wind_picture(const std::filesystem::path& png, const scene::Scene& sc
   std::vector<std::uint8_t> bytes;
   Panel(plan_height, from_above, white_m_s).append_to(bytes);
   Panel(cut_height, from_the_side, white_m_s).append_to(bytes);
-  write_png(png, bytes);
+  write_png(png, {width, plan_height + cut_height, std::move(bytes)});
 }
 
 }  // namespace nivis::io

@@ -82,12 +82,21 @@ function addChart(parent, title, datasets, scales, plugins = []) {
 const line = (label, points) => ({label, data: points, showLine: true, pointRadius: 0, borderWidth: 1.5});
 const dots = (label, points) => ({label, data: points, pointRadius: points.length > 100 ? 1.2 : 3});
 
-function showHeading({summary, picture}) {
+function showHeading({summary, picture, thermal, animation}) {
   document.title = `${summary.scenario} - nivis`;
   add(document.body, "h1", {textContent: summary.scenario});
   addNote(document.body, `${summary.start} to ${summary.reached}; steps: ${summary.steps}; ` +
     `sites: ${summary.sites}; nivis ${summary.nivis_version}. Times are UTC.`);
-  if (picture) add(document.body, "img", {src: `data:image/png;base64,${picture}`, alt: "The scene"});
+  const views = [["The scene", "png", picture], ["Surface temperature", "png", thermal], ["Over the run", "webp", animation]]
+    .filter(([, , base64]) => base64);
+  if (!views.length) return;
+  const buttons = add(document.body, "p", {id: "views"});
+  const image = add(document.body, "img", {id: "view"});
+  for (const [alt, format, base64] of views) {
+    const onclick = () => Object.assign(image, {alt, src: `data:image/${format};base64,${base64}`});
+    add(buttons, "button", {textContent: alt, onclick});
+  }
+  buttons.firstChild.click();
 }
 
 function showMaps({width, height, width_m, shade, fields}) {
@@ -97,6 +106,7 @@ function showMaps({width, height, width_m, shade, fields}) {
   const choice = add(section, "select", {id: "map-field"});
   for (const map of maps) add(choice, "option", {textContent: map.title});
   const slider = add(section, "input", {id: "map-time", type: "range", min: 0});
+  const play = add(section, "button", {id: "map-play", textContent: "Play"});
   const label = add(section, "span", {id: "map-label"});
   const canvas = add(section, "canvas", {id: "map", className: "map", width, height});
   canvas.style.width = `${Math.min(1100, (620 * width) / height)}px`;
@@ -114,6 +124,15 @@ function showMaps({width, height, width_m, shade, fields}) {
     });
   };
   choice.oninput = slider.oninput = draw;
+  let timer = null;
+  play.onclick = () => {
+    const advance = () => {
+      slider.value = (Number(slider.value) + 1) % (Number(slider.max) + 1);
+      draw();
+    };
+    timer = timer ? clearInterval(timer) : setInterval(advance, 400);
+    play.textContent = timer ? "Pause" : "Play";
+  };
   slider.value = Math.floor(maps[0].labels.length / 2);
   draw();
 }
@@ -167,10 +186,14 @@ function showScores(scores) {
   }
 }
 
-function showAccounts({summary, assumptions, scenario}) {
+function showAccounts({summary, budgets, assumptions, scenario}) {
   const costs = addSection("Budgets and cost");
-  const rows = ["water", "energy"].map((name) => [name, summary[`${name}_budget_error`].toExponential(1)]);
-  addTable(costs, {header: ["budget", "unaccounted share"], rows});
+  const rows = [["water", "mm"], ["energy", "MJ/m², from 0 °C"]].map(([name, unit]) => [
+    `${name} (${unit})`,
+    ...budgets[name].map((amount) => amount.toFixed(1)),
+    summary[`${name}_budget_error`].toExponential(1),
+  ]);
+  addTable(costs, {header: ["budget", "at the start", "came in", "went out", "at the end", "unaccounted share"], rows});
   const seconds = Object.entries(summary.seconds).sort((a, b) => b[1] - a[1]);
   addTable(costs, {
     header: ["process", ...seconds.map(([name]) => name)],
@@ -191,6 +214,7 @@ function showRun() {
     ["Air temperature (°C)", "air_temperature_C"],
     ["Precipitation (mm/h)", "snowfall_mm_h|rainfall_mm_h"],
     ["Wind speed (m/s)", "wind_speed_m_s"],
+    ["Radiation from sun and sky (W/m²)", "shortwave_W_m2|longwave_W_m2"],
   ]);
   addCurves("Snow and ground", [
     ["Snow depth (m)", "snow_depth_m"],

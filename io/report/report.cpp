@@ -96,13 +96,14 @@ void add_frame_maps(const fs::path& fields, const ReportContents& contents, cons
 }
 
 Json maps_of(const fs::path& folder, const ReportContents& contents) {
-  const scene::Scene& scene = contents.scene;
+  const scene::Scene& scene = contents.simulation.scene();
   const std::size_t columns = scene.column_count();
   if (columns == 1) return {};
   const Pixels pixels(scene.grid());
   Json maps = Json::array();
-  if (fs::exists(folder / "fields.h5"))
-    add_frame_maps(folder / "fields.h5", contents, pixels, maps);
+  for (const fs::path& file : {folder / "fields.h5", folder / report_maps_name}) {
+    if (fs::exists(file)) add_frame_maps(file, contents, pixels, maps);
+  }
   for (const simulation::SeasonMap& map : contents.seasons.maps) {
     std::vector<std::string> labels;
     std::vector<float> values;
@@ -169,8 +170,22 @@ Json json_of(const ResultTable& table) {
   return {{"header", table.header}, {"rows", rows}};
 }
 
-std::string picture_of(const fs::path& png) {
-  std::ifstream stream(png, std::ios::binary);
+// Per horizontal area, in mm of water and MJ/m2.
+Json budgets_of(const simulation::Simulation& simulation) {
+  const PlanGrid& grid = simulation.scene().grid();
+  const auto terms = [&](double start, const Crossing& crossed, double end, double unit) {
+    const double per_area = 1 / (unit * grid.columns() * grid.cell_area_m2());
+    return Json{per_area * start, per_area * (crossed.gross + crossed.net) / 2,
+                per_area * (crossed.gross - crossed.net) / 2, per_area * end};
+  };
+  const auto& [start, crossed] = simulation.budget();
+  const simulation::Stores end = simulation.stores();
+  return {{"water", terms(start.water_kg, crossed.water_kg, end.water_kg, 1)},
+          {"energy", terms(start.energy_J, crossed.energy_J, end.energy_J, 1e6)}};
+}
+
+std::string picture_of(const fs::path& file) {
+  std::ifstream stream(file, std::ios::binary);
   return stream ? base64(std::string(std::istreambuf_iterator<char>(stream), {})) : "";
 }
 
@@ -179,6 +194,9 @@ std::string picture_of(const fs::path& png) {
 void write_report(const fs::path& folder, const ReportContents& contents) {
   const Json data{{"summary", Json::parse(to_json(contents.summary))},
                   {"picture", picture_of(folder / "preview.png")},
+                  {"thermal", picture_of(folder / "thermal.png")},
+                  {"animation", picture_of(folder / "animation.webp")},
+                  {"budgets", budgets_of(contents.simulation)},
                   {"maps", maps_of(folder, contents)},
                   {"curves", curves_of(contents.trace)},
                   {"scores", pairs_of(contents.summary.scores)},

@@ -11,7 +11,7 @@ namespace nivis::io {
 
 struct ReportContents {
   const Summary& summary;
-  const scene::Scene& scene;
+  const simulation::Simulation& simulation;
   const Trace& trace;
   const simulation::Seasons& seasons;
   const simulation::Selection& selection;
@@ -25,7 +25,10 @@ struct ReportContents {
 // The page, with this JSON as its data.
 void write_page(const std::filesystem::path& file, std::string_view json);
 
-// Takes the picture and the frames' maps from preview.png and fields.h5, where the folder has them.
+// Holds the maps for the report of a run that writes no fields.h5.
+inline constexpr std::string_view report_maps_name = "report_maps.h5";
+
+// Takes the pictures and the frames' maps from the folder's files.
 void write_report(const std::filesystem::path& folder, const ReportContents& contents);
 
 }  // namespace nivis::io

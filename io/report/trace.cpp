@@ -14,8 +14,8 @@ constexpr int profile_depths = 32;
 
 Trace::Trace(const simulation::Simulation& simulation, std::vector<std::string> series_names)
     : simulation_(simulation), names_(std::move(series_names)) {
-  names_.insert(names_.end(),
-                {"air_temperature_C", "wind_speed_m_s", "snowfall_mm_h", "rainfall_mm_h"});
+  names_.insert(names_.end(), {"air_temperature_C", "wind_speed_m_s", "snowfall_mm_h",
+                               "rainfall_mm_h", "shortwave_W_m2", "longwave_W_m2"});
   const Field<float>& water_m = simulation.scene().layout.water_depth_m;
   deepest_site_ = static_cast<Index>(std::ranges::max_element(water_m) - water_m.begin());
   for (int n = 0; n < profile_depths && water_m[deepest_site_] > 0; ++n) {
@@ -40,6 +40,9 @@ void Trace::add_step(std::span<const float> series_row) {
   *sum++ += weather.wind_speed_m_s;
   *sum++ += weather.air.snowfall_kg_m2s * seconds_per_hour;
   *sum++ += weather.air.rainfall_kg_m2s * seconds_per_hour;
+  *sum++ += weather.sunlight.direct_normal_W_m2 * weather.sunlight.to_sun.z +
+            weather.sunlight.diffuse_W_m2;
+  *sum++ += weather.air.longwave_W_m2;
   for (const double value : profile_C_) *sum++ += value;
   *sum += static_cast<double>(simulation_.time().time_since_epoch().count());
   ++steps_;

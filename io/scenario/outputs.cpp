@@ -186,9 +186,10 @@ OutputOptions read_output(const Section& output, const Schedule& schedule, const
   OutputOptions options;
   options.frame_times = read_frame_times(output, schedule, zone);
 
-  const Keys formats{"hdf5", "vdb", "mesh", "geotiff", "png", "report"};
+  Keys formats{"hdf5", "vdb", "mesh", "geotiff", "png", "report"};
   const bool has_scenery = kind == GroundKind::shape || kind == GroundKind::file;
   if (!output.has("formats")) output.set("formats", has_scenery ? formats : Keys{"hdf5", "report"});
+  formats.emplace_back("animation");  // only when asked for: it renders every frame
   for (const std::string& given : output.texts("formats")) {
     options.formats.push_back(lower_case(given));
     if (std::ranges::find(formats, options.formats.back()) == formats.end()) {

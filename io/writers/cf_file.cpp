@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "io/writers/files.hpp"
+#include "io/writers/grid_mapping.hpp"
 
 namespace nivis::io {
 namespace {
@@ -98,6 +99,11 @@ CfFile::CfFile(const std::filesystem::path& file, std::string_view title, const 
       hdf5::create_dataset(file_, "crs", H5T_NATIVE_INT, {}, hdf5::dataset_settings());
   set_attribute(crs, "crs_wkt", place.crs_wkt);
   set_attribute(crs, "spatial_ref", place.crs_wkt);  // where GDAL looks
+  const GridMapping mapping = grid_mapping_of(place.crs_wkt);
+  set_attribute(crs, "grid_mapping_name", mapping.name);
+  for (const auto& [name, values] : mapping.parameters) {
+    check(H5LTset_attribute_double(crs, ".", name.c_str(), values.data(), values.size()));
+  }
 }
 
 void CfFile::add_axis(const Quantity& quantity, std::string_view letter,

@@ -21,15 +21,17 @@ namespace fs = std::filesystem;
 // Marks a folder as a run's, and is locked while one writes there. A kill releases the lock.
 constexpr std::string_view marker = ".nivis-run";
 
-constexpr std::array subfolders{"frames", "mesh", "raster", "vdb"};
+constexpr std::array subfolders{"animation", "frames", "mesh", "raster", "vdb"};
 
 // What a run can write, with # for a frame's number.
 std::set<std::string> own_names() {
   std::set<std::string> names{
-      "checkpoint.h5", "fields.h5",       "fields.xmf2",       "frames.csv",     "ice_dates.csv",
-      "loads.csv",     "preview.png",     "report.html",       "scenario.toml",  "series.csv",
-      "summary.json",  "mesh/scene.ply",  "mesh/snow_#.ply",   "mesh/dusting_#.ply", "mesh/ice_#.ply", "mesh/water_#.ply",
-      "scores.csv",    "vdb/frame_#.vdb", "frames/fields_#.h5"};
+      "checkpoint.h5",   "fields.h5",          "fields.xmf2",       "frames.csv",
+      "ice_dates.csv",   "loads.csv",          "preview.png",       "report.html",
+      "scenario.toml",   "series.csv",         "summary.json",      "mesh/scene.ply",
+      "mesh/snow_#.ply", "mesh/dusting_#.ply", "mesh/ice_#.ply",    "mesh/water_#.ply",
+      "scores.csv",      "vdb/frame_#.vdb",    "frames/fields_#.h5"};
+  names.insert({"thermal.png", "report_maps.h5", "animation.webp", "animation/frame_#.png"});
   for (const auto& field : simulation::site_fields()) {
     names.insert(fmt::format("raster/{}_#.tif", field.quantity.stem));
   }

@@ -139,7 +139,7 @@ void read_sites(const Simulation& simulation, Prominence least, SiteValues& valu
   }
   for_each_range(scene.site_count(), loop_block, [&](Index begin, Index end) {
     for (Index f = 0; f < count_of(fields); ++f) {
-      if (fields[f].prominence > least || !fields[f].exists_in(scene)) continue;
+      if (fields[f].prominence > least || !fields[f].exists_in(scene.layout)) continue;
       fields[f].read(simulation, begin, std::span(values[f]).subspan(begin, end - begin));
     }
   });

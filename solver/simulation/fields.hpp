@@ -41,8 +41,8 @@ struct SiteField {
     read(simulation, site, {&value, 1});
     return value;
   }
-  [[nodiscard]] bool exists_in(const scene::Scene& scene) const {
-    return extent == Extent::everywhere || !scene.layout.lakes.empty();
+  [[nodiscard]] bool exists_in(const scene::Layout& layout) const {
+    return extent == Extent::everywhere || !layout.lakes.empty();
   }
 };
 

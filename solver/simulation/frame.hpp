@@ -16,12 +16,13 @@ struct Selection {
 };
 
 // Maps go by name and volumes by stem; no names means all. Throws InputError.
-Selection select_fields(const scene::Scene& scene, const std::vector<std::string>& names,
+Selection select_fields(const scene::Layout& layout, const std::vector<std::string>& names,
                         std::optional<double> voxel_m);
 
 struct Frame {
   Time time;
   SiteValues sites;
+  Field<float> surfaces_K;            // the temperature of every surface, walls included
   std::vector<Field<float>> volumes;  // for each of volume_fields(), if any is selected
 
   [[nodiscard]] const Field<float>& on_sites(std::string_view name) const {

@@ -283,6 +283,8 @@ std::int64_t Simulation::steps_taken() const { return parts_->steps; }
 const scene::Scene& Simulation::scene() const { return parts_->scene; }
 const column::Columns& Simulation::columns() const { return parts_->columns; }
 column::Columns& Simulation::columns() { return parts_->columns; }
+const Budget& Simulation::budget() const { return parts_->budget; }
+Stores Simulation::stores() const { return parts_->stores(); }
 BudgetErrors Simulation::budget_errors() const { return parts_->budget.errors(parts_->stores()); }
 std::vector<ProcessTime> Simulation::process_times() const { return parts_->stopwatch.times(); }
 const weather::Conditions& Simulation::conditions() const { return parts_->conditions; }

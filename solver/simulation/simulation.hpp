@@ -45,6 +45,8 @@ class Simulation {
   // What is changed through this between steps is not booked, and shows in the budgets.
   [[nodiscard]] column::Columns& columns();
   [[nodiscard]] BudgetErrors budget_errors() const;
+  [[nodiscard]] const Budget& budget() const;
+  [[nodiscard]] Stores stores() const;
   [[nodiscard]] std::vector<ProcessTime> process_times() const;
 
   // Over the last step. From site_runoff_kg_m2s on, they are not restored, and wait for the next

@@ -58,7 +58,7 @@ Index for_each_covered_column(const VoxelGrid& grid, const PlanGrid& sites, Inde
 
 // Unless given, the voxel is the least multiple of the sites' spacing that keeps frames small.
 // Throws InputError if a given one is too fine.
-VoxelGrid choose_voxel_grid(const scene::Scene& scene, std::optional<double> voxel_m);
+VoxelGrid choose_voxel_grid(const scene::Layout& layout, std::optional<double> voxel_m);
 
 // Of the wind's components as one array, where a format has vectors.
 inline constexpr std::string_view wind_vector_name = "wind_m_s";

@@ -30,26 +30,31 @@ struct Heights {
   double tallest_object_m = 0;
 };
 
-Heights heights_of(const scene::Scene& scene) {
+Heights heights_of(const scene::Layout& layout) {
   Heights heights;
-  for (Index column = 0; column < scene.column_count(); ++column) {
-    const double ground_m = scene.surfaces.position_m[column].z;
-    const double top_m = scene.surfaces.position_m[scene.top_site[column]].z;
-    heights.lowest_m = std::min(heights.lowest_m, ground_m - scene.layout.water_depth_m[column]);
+  const HeightField& terrain = layout.terrain;
+  for (Index column = 0; column < terrain.grid.columns(); ++column) {
+    const double ground_m = terrain.z_m[column];
+    heights.lowest_m = std::min(heights.lowest_m, ground_m - layout.water_depth_m[column]);
     heights.highest_m = std::max(heights.highest_m, ground_m);
-    heights.tallest_object_m = std::max(heights.tallest_object_m, top_m - ground_m);
+  }
+  for (const scene::Object& object : layout.objects) {
+    for (const Vec3 at_m : object.mesh.vertices_m) {
+      if (!terrain.grid.contains(at_m.x, at_m.y)) continue;
+      heights.tallest_object_m =
+          std::max<double>(heights.tallest_object_m, at_m.z - terrain.at(at_m.x, at_m.y));
+    }
   }
   return heights;
 }
 
-std::optional<VoxelGrid> grid_within(const Limits& limits, const scene::Scene& scene,
+std::optional<VoxelGrid> grid_within(const Limits& limits, const scene::Layout& layout,
                                      const Heights& heights, double voxel_m, double layer_m) {
-  const PlanGrid& sites = scene.grid();
+  const PlanGrid& sites = layout.terrain.grid;
   const double ground_m =
       std::max(layer_m, std::min(ground_shown_m, ground_shown_voxels * voxel_m));
-  const double air_m =
-      std::max(scene.layout.objects.empty() ? least_air_m : 2 * heights.tallest_object_m,
-               least_air_voxels * layer_m);
+  const double air_m = std::max(layout.objects.empty() ? least_air_m : 2 * heights.tallest_object_m,
+                                least_air_voxels * layer_m);
   const auto across = [&](Index cells) { return std::ceil(cells * sites.cell_m / voxel_m - 1e-6); };
   const double bottom_m = layer_m * std::floor((heights.lowest_m - ground_m) / layer_m);
   const double levels = std::ceil((heights.highest_m + air_m - bottom_m) / layer_m);
@@ -66,8 +71,8 @@ std::optional<VoxelGrid> grid_within(const Limits& limits, const scene::Scene& s
     double low_m = heights.highest_m;
     double high_m = heights.lowest_m;
     for_each_covered_column(grid, sites, column, [&](Index covered) {
-      const double z_m = scene.surfaces.position_m[covered].z;
-      low_m = std::min(low_m, z_m - scene.layout.water_depth_m[covered]);
+      const double z_m = layout.terrain.z_m[covered];
+      low_m = std::min(low_m, z_m - layout.water_depth_m[covered]);
       high_m = std::max(high_m, z_m);
     });
     const auto low = static_cast<Index>((low_m - ground_m - bottom_m) / layer_m);
@@ -81,10 +86,10 @@ std::optional<VoxelGrid> grid_within(const Limits& limits, const scene::Scene& s
 
 }  // namespace
 
-VoxelGrid choose_voxel_grid(const scene::Scene& scene, std::optional<double> voxel_m) {
-  const Heights heights = heights_of(scene);
+VoxelGrid choose_voxel_grid(const scene::Layout& layout, std::optional<double> voxel_m) {
+  const Heights heights = heights_of(layout);
   if (voxel_m) {
-    if (auto grid = grid_within(outer_limits, scene, heights, *voxel_m, *voxel_m)) return *grid;
+    if (auto grid = grid_within(outer_limits, layout, heights, *voxel_m, *voxel_m)) return *grid;
     throw InputError(
         fmt::format("output.voxel_m = {} needs more than {:.0f} million voxels a frame.\n"
                     "Raise it, or delete it to have it chosen.",
@@ -93,12 +98,12 @@ VoxelGrid choose_voxel_grid(const scene::Scene& scene, std::optional<double> vox
   // A cube as wide as a lake's column would hold the whole lake in one voxel.
   const double span_m = heights.highest_m - heights.lowest_m + heights.tallest_object_m +
                         ground_shown_m + least_air_m;
-  const bool has_objects = !scene.layout.objects.empty();
+  const bool has_objects = !layout.objects.empty();
   for (Index multiple = 1;; ++multiple) {
-    const double width_m = multiple * scene.grid().cell_m;
+    const double width_m = multiple * layout.terrain.grid.cell_m;
     const bool flattened = !has_objects && span_m < least_levels * width_m / 4;
     const double layer_m = flattened ? span_m / least_levels : width_m;
-    if (auto grid = grid_within(default_limits, scene, heights, width_m, layer_m)) return *grid;
+    if (auto grid = grid_within(default_limits, layout, heights, width_m, layer_m)) return *grid;
   }
 }
 

@@ -57,7 +57,7 @@ TEST(Roofs, AStepPartsThemAndFloorsAreNone) {
 TEST(VoxelGrid, HoldsAThinBandRoundAMountainsSurface) {
   const scene::Scene scene =
       build_scene(terrain_layout(300, 300, 10, [](double x, double) { return 2500 + 0.6 * x; }));
-  const VoxelGrid grid = choose_voxel_grid(scene, {});
+  const VoxelGrid grid = choose_voxel_grid(scene.layout, {});
   EXPECT_EQ(grid.layer_m, grid.plan.cell_m);
   EXPECT_LE(grid.voxel_count(), 500'000);
   for (Index column = 0; column < grid.plan.columns(); ++column) {
