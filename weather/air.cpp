@@ -35,6 +35,10 @@ float standard_pressure_Pa(double elevation_m) {
   return static_cast<float>(101'325 * std::pow(1 - 2.25577e-5 * elevation_m, 5.25588));
 }
 
+double standard_elevation_m(double pressure_Pa) {
+  return (1 - std::pow(pressure_Pa / 101'325, 1 / 5.25588)) / 2.25577e-5;
+}
+
 float snow_share(const Air& air, const Params& params) {
   const double excess_K = wet_bulb_C(air) - params.snow_threshold_C;
   return static_cast<float>(std::clamp(0.5 - excess_K / params.mixed_phase_range_K, 0.0, 1.0));

@@ -6,6 +6,7 @@
 namespace nivis::weather {
 
 float standard_pressure_Pa(double elevation_m);
+double standard_elevation_m(double pressure_Pa);
 
 // The share of precipitation that falls as snow.
 float snow_share(const Air& air, const Params& params);

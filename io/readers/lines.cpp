@@ -25,23 +25,22 @@ Lines::Lines(const std::filesystem::path& file, std::string_view what)
   } else {
     stream_ = std::make_unique<std::ifstream>(file, std::ios::binary);
   }
+  size_ = stream_->seekg(0, std::ios::end).tellg();
 }
 
 // Enough of it to hold the longest line and its end, unless the file ends first.
 std::string_view Lines::text_from(std::size_t offset) {
-  const bool is_at_hand =
-      offset >= block_offset_ &&
-      (block_is_last_ || offset + longest_line + 2 < block_offset_ + block_.size());
-  if (!is_at_hand) {
-    block_.resize(block_bytes);
+  offset = std::min(offset, size_);
+  const std::size_t needed_end = std::min(offset + longest_line + 2, size_);
+  if (offset < block_offset_ || needed_end > block_offset_ + block_.size()) {
+    block_.resize(std::min(block_bytes, size_ - offset));
     stream_->clear();
     stream_->seekg(static_cast<std::streamoff>(offset));
-    stream_->read(block_.data(), block_bytes);
+    stream_->read(block_.data(), static_cast<std::streamsize>(block_.size()));
     block_.resize(stream_->gcount());
     block_offset_ = offset;
-    block_is_last_ = block_.size() < block_bytes;
   }
-  return std::string_view(block_).substr(std::min(offset - block_offset_, block_.size()));
+  return std::string_view(block_).substr(offset - block_offset_);
 }
 
 std::optional<std::string_view> Lines::next(Cursor& cursor) {

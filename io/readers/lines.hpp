@@ -29,9 +29,9 @@ class Lines {
   std::string file_;
   std::string what_;
   std::unique_ptr<std::istream> stream_;
+  std::size_t size_ = 0;
   std::string block_;
   std::size_t block_offset_ = 0;
-  bool block_is_last_ = false;
   std::string recoded_;
 };
 

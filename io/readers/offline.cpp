@@ -1,11 +1,13 @@
 #include "io/readers/offline.hpp"
 
 #include <cpl_http.h>
+#include <cpl_vsi_virtual.h>
 #include <gdal_priv.h>
 #include <ogr_srs_api.h>
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 namespace nivis::io {
 namespace {
@@ -25,11 +27,15 @@ void empty_remote_file_systems() {
   VSIFilesystemPluginCallbacksStruct* nothing = VSIAllocFilesystemPluginCallbacksStruct();
   nothing->open = [](void*, const char*, const char*) -> void* { return nullptr; };
   nothing->stat = [](void*, const char*, VSIStatBufL*, int) { return -1; };
+  std::set<VSIFilesystemHandler*> replaced;
   for (int p = 0; p < prefixes.size(); ++p) {
-    const bool streams = std::string_view(prefixes[p]).ends_with("_streaming/");
-    if (streams || !VSIIsLocal(prefixes[p])) VSIInstallPluginHandler(prefixes[p], nothing);
+    if (VSIIsLocal(prefixes[p]) && !std::string_view(prefixes[p]).ends_with("_streaming/"))
+      continue;
+    replaced.insert(VSIFileManager::GetHandler(prefixes[p]));
+    VSIInstallPluginHandler(prefixes[p], nothing);
   }
   VSIInstallPluginHandler("/vsicurl?", nothing);  // which the list leaves out
+  for (VSIFilesystemHandler* handler : replaced) delete handler;
   VSIFreeFilesystemPluginCallbacksStruct(nothing);
 }
 

@@ -10,7 +10,6 @@
 #include <span>
 
 #include "core/error.hpp"
-#include "io/readers/text.hpp"
 
 namespace nivis::io {
 namespace {
@@ -18,7 +17,8 @@ namespace {
 constexpr std::size_t most_preamble_lines = 500;
 constexpr std::string_view digits = "0123456789";
 
-void split(std::string_view line, char separator, std::vector<std::string>& cells) {
+// False if the line ends inside quotes.
+bool split(std::string_view line, char separator, std::vector<std::string>& cells) {
   std::string spaced;
   if (separator == ' ') {
     spaced = line;
@@ -34,9 +34,11 @@ void split(std::string_view line, char separator, std::vector<std::string>& cell
   csv_init(&parser, 0);
   csv_set_delim(&parser, separator);
   csv_parse(&parser, line.data(), line.size(), add_cell, nullptr, &cells);
-  csv_fini(&parser, add_cell, nullptr, &cells);
+  csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
+  const bool complete = csv_fini(&parser, add_cell, nullptr, &cells) == 0;
   csv_free(&parser);
   if (separator == ' ') std::erase(cells, "");
+  return complete;
 }
 
 // A spreadsheet's errors start like comments, but stand for a value.
@@ -115,12 +117,25 @@ void Table::skip_lines(const std::function<bool(std::string_view)>& is_unwanted)
   }
 }
 
+// A spreadsheet quotes a cell that holds several lines.
+void Table::finish_row(std::string row, Cursor& cursor, std::vector<std::string>& cells) const {
+  constexpr std::size_t most_lines_in_row = 20;
+  const std::size_t first = cursor.line;
+  do {
+    const auto line = lines_->next(cursor);
+    if (!line || cursor.line > first + most_lines_in_row)
+      throw InputError(
+          fmt::format("{}:{}: a quote is not closed. Close it, or delete it.", file_, first));
+    row.append(" ").append(*line);
+  } while (!split(row, separator_, cells));
+}
+
 bool Table::next_cells(Cursor& cursor, std::vector<std::string>& cells) const {
   while (const auto line = lines_->next(cursor)) {
     const std::string_view content = trimmed(*line);
     if (is_comment(content)) continue;
-    split(separator_ == ' ' ? content.substr(0, content.find_first_of("#;")) : *line, separator_,
-          cells);
+    const auto row = separator_ == ' ' ? content.substr(0, content.find_first_of("#;")) : *line;
+    if (!split(row, separator_, cells)) finish_row(std::string(row), cursor, cells);
     const bool repeats_header = cells.size() == headings_.size() &&
                                 std::ranges::equal(cells, headings_, {}, {}, &Heading::text);
     if (!repeats_header && !std::ranges::all_of(cells, &std::string::empty)) return true;
@@ -132,7 +147,8 @@ void Table::find_header(std::string_view what, const std::vector<std::string>& e
   std::set<std::string> wanted;
   for (const std::string& name : expected) wanted.insert(folded(name));
   const auto is_wanted = [&](const std::string& text) {
-    return wanted.contains(folded(text)) || wanted.contains(folded(heading_of(text).name));
+    const Heading heading = heading_of(text);
+    return wanted.contains(heading.folded_text) || wanted.contains(heading.folded_name);
   };
   std::ptrdiff_t best_score = 0;
   std::vector<std::string> cells;
@@ -206,10 +222,10 @@ std::vector<std::vector<std::string>> Table::preamble() const {
 
 std::optional<std::size_t> Table::find(std::string_view name) const {
   const std::string wanted = folded(name);
-  for (const auto part : {&Heading::text, &Heading::name}) {
+  for (const auto part : {&Heading::folded_text, &Heading::folded_name}) {
     std::optional<std::size_t> found;
     for (std::size_t c = 0; c < headings_.size(); ++c) {
-      if (folded(headings_[c].*part) != wanted) continue;
+      if (headings_[c].*part != wanted) continue;
       if (found) {
         throw InputError(fmt::format("{}:{}: columns {} and {} are both called {}. Rename one.",
                                      file_, header_line_, *found + 1, c + 1, name));

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "io/readers/lines.hpp"
+#include "io/readers/text.hpp"
 
 namespace nivis::io {
 
@@ -17,6 +18,8 @@ struct Heading {
   std::string text;
   std::string name;
   std::string unit;
+  std::string folded_text = folded(text);
+  std::string folded_name = folded(name);
 };
 
 class Table {
@@ -58,6 +61,7 @@ class Table {
   using Cursor = Lines::Cursor;
   enum class Decimal { unknown, point, comma };
 
+  void finish_row(std::string row, Cursor& cursor, std::vector<std::string>& cells) const;
   bool next_cells(Cursor& cursor, std::vector<std::string>& cells) const;
   void find_header(std::string_view what, const std::vector<std::string>& expected);
   void read_units();

@@ -53,10 +53,14 @@ void replace_all(std::string& text, std::string_view from, std::string_view to) 
 }
 
 std::string folded(std::string_view name) {
-  std::string text = lower_case(name);
-  replace_all(text, "\u00B2", "2");
-  replace_all(text, "%", "pct");
-  std::erase_if(text, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); });
+  std::string text;
+  for (; !name.empty(); name.remove_prefix(1)) {
+    const char c = name.front();
+    if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9')) text += c;
+    if (c >= 'A' && c <= 'Z') text += static_cast<char>(c - 'A' + 'a');
+    if (c == '%') text += "pct";
+    if (name.starts_with("\u00B2")) text += '2';
+  }
   return text;
 }
 

@@ -317,6 +317,18 @@ void humidity_from_specific(const PointReader& reader, WeatherRecord& record) {
   record.columns[relative_humidity] = humidity;
 }
 
+// ERA5 calls its geopotential z, which in other files is a height above the ground.
+void read_elevation(const PointReader& reader, WeatherRecord& record) {
+  const Array height = reader.find({"orog", "surface_altitude", "altitude"});
+  const Array ground = height ? height : reader.find({"surface_geopotential", "geopotential", "z"});
+  const auto conversion =
+      ground ? conversion_between(ground->GetUnit(), height ? "m" : "m2/s2") : std::nullopt;
+  if (!conversion) return;
+  const std::vector<double> values = reader.at_cell(ground);
+  if (!values.empty() && !std::isnan(values[0]))
+    record.elevation_m = values[0] * conversion->scale / (height ? 1 : gravity_m_s2);
+}
+
 }  // namespace
 
 void read_netcdf(const WeatherOptions& options, WeatherRecord& record) {
@@ -334,13 +346,7 @@ void read_netcdf(const WeatherOptions& options, WeatherRecord& record) {
   }
   wind_from_components(reader, record);
   humidity_from_specific(reader, record);
-  if (const Array ground = reader.find(
-          {"surface_geopotential", "geopotential", "orog", "surface_altitude", "altitude"})) {
-    const std::vector<double> heights = reader.at_cell(ground);
-    const auto length = conversion_between(ground->GetUnit(), "m");
-    if (!heights.empty() && !std::isnan(heights[0]))
-      record.elevation_m = heights[0] * (length ? length->scale : 1 / gravity_m_s2);
-  }
+  read_elevation(reader, record);
 }
 
 }  // namespace nivis::io

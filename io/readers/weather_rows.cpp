@@ -247,8 +247,8 @@ std::optional<std::size_t> first_column(const Table& table, std::string_view nam
   const auto& headings = table.headings();
   const std::string wanted = folded(name);
   const auto found = std::ranges::find_if(headings, [&](const Heading& heading) {
-    const std::string own = folded(heading.name);
-    return name.starts_with('*') ? own.ends_with(wanted) : own == wanted;
+    return name.starts_with('*') ? heading.folded_name.ends_with(wanted)
+                                 : heading.folded_name == wanted;
   });
   if (found == headings.end()) return {};
   return found - headings.begin();
@@ -274,7 +274,7 @@ void read_rows(Table& table, const TableLayout& layout, const WeatherOptions& op
   if (&layout == &table_layouts().back()) note_unused(table, when, sources, record);
 
   if (!record.zone) record.zone = layout.zone;
-  const std::string clock = folded(table.headings()[when.back()].text);
+  const std::string& clock = table.headings()[when.back()].folded_text;
   if (clock.ends_with("utc") || clock == "utcdate") record.zone = TimeZone();
   if (options.time.zone) record.zone = options.time.zone;
   read_values(table, layout, options, when, sources, record);

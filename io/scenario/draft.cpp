@@ -10,6 +10,8 @@
 #include "io/readers/table.hpp"
 #include "io/scenario/ground.hpp"
 #include "io/scenario/loose_files.hpp"
+#include "io/scenario/record_series.hpp"
+#include "weather/air.hpp"
 
 namespace nivis::io {
 namespace {
@@ -75,6 +77,7 @@ class Drafter {
   void add_mesh(const fs::path& file);
   void add_text(const fs::path& file);
   void describe_record();
+  void find_elevation();
   void make_up_weather();
   void ask_for_place();
   void complete_entries();
@@ -236,8 +239,18 @@ void Drafter::describe_record() {
                            "the station's, which stands on this terrain");
     }
   }
-  if (block("terrain").has("file") && !record_->elevation_m)
-    weather.ask("elevation_m", "1500", "of the station");
+  if (!record_->elevation_m) find_elevation();
+}
+
+// Nobody knows the height of a reanalysis cell by heart, but its pressure tells it.
+void Drafter::find_elevation() {
+  Block& into = block(block("terrain").has("file") ? "weather" : "site");
+  if (!record_->has(Quantity::pressure)) return into.ask("elevation_m", "1500", "of the station");
+  const double mean_Pa =
+      *mean_of(*record_, Quantity::pressure, {record_->times.front(), record_->times.back()});
+  into.put("elevation_m",
+           fmt::format("{}", 10 * std::lround(weather::standard_elevation_m(mean_Pa) / 10)),
+           "from the record's mean pressure, to 100 m or so: correct it if you know it");
 }
 
 void Drafter::make_up_weather() {
@@ -275,12 +288,8 @@ void Drafter::ask_for_place() {
     site.ask("latitude", "46.8", "degrees north");
     site.ask("longitude", "9.8", "degrees east");
   }
-  if (block("terrain").has("file") || (record_ && record_->elevation_m)) return;
-  if (weather_files_.empty()) {
+  if (!block("terrain").has("file") && weather_files_.empty())
     site.put("elevation_m", "0", "above the sea: change it");
-  } else if (record_) {
-    site.ask("elevation_m", "1500", "above the sea");
-  }
 }
 
 void Drafter::complete_entries() {

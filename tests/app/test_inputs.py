@@ -75,6 +75,19 @@ def test_a_hills_sides_warm_as_the_sun_comes_round(tmp_path, latitude, sunny, sh
     assert max(warmth[sunny]) > max(warmth[shady]) + 2
 
 
+def test_the_wind_is_turned_to_a_grid_whose_north_is_not_true(tmp_path):
+    # On this polar grid, true north at 15 W lies 30 degrees left of the grid's.
+    (tmp_path / "dem.asc").write_text(
+        "ncols 8\nnrows 8\nxllcorner 999960\nyllcorner -1732091\ncellsize 10\n" + "5 " * 64)
+    (tmp_path / "points.csv").write_text("x_m,y_m,height_m\n1000000,-1732051,10\n")
+    (tmp_path / "case.toml").write_text('[terrain]\nfile = "dem.asc"\ncrs = "EPSG:3413"\n'
+                                        "[weather]\nwind_direction_deg = 180\nwind_speed_m_s = 5\n")
+    subprocess.run([NIVIS, "wind", "case.toml", "--probes", "points.csv", "--output", "out"],
+                   cwd=tmp_path, check=True, capture_output=True)
+    [wind] = read_rows(tmp_path / "out" / "probes.csv")
+    assert [float(wind["u_m_s"]), float(wind["v_m_s"])] == pytest.approx([-2.5, 4.33], abs=0.1)
+
+
 def test_snow_lands_on_a_slab_with_y_up_and_inward_faces(tmp_path):
     (tmp_path / "mesh.obj").write_text(box((-3, 1, -3), (3, 1.2, 3), inward=True))
     series = series_of(tmp_path, mesh_scene(0.5, 'up = "y"') + probe("top", 0.1, 0.1)

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "core/error.hpp"
+#include "io/readers/file_kind.hpp"
 #include "io/readers/lake_tables.hpp"
 #include "io/scenario/draft.hpp"
 #include "io/scenario/scenario.hpp"
@@ -53,11 +54,21 @@ void fuzz_tables(std::string_view text) {
     std::ofstream("more.csv", std::ios::binary) << text.substr(split + 1);
     return load(column, weather + ", 'more.csv']\n");
   }
-  load(column, weather + "]\n");
-  read_or_refuse([] { static_cast<void>(read_hypsography("input.csv").column_depths_m(16)); });
-  read_or_refuse([] { read_soundings("input.csv"); });
-  read_or_refuse([] { read_water_profile("input.csv", Time(), {TimeZone(), {}, ""}); });
-  load(column, std::string(made_up_day) + "[[observations]]\nfile = 'input.csv'\n");
+  read_or_refuse([&] {
+    switch (table_kind_of("input.csv")) {
+      case TableKind::weather:
+        return load(column, weather + "]\n");
+      case TableKind::hypsography:
+        return static_cast<void>(read_hypsography("input.csv").column_depths_m(16));
+      case TableKind::soundings:
+        return static_cast<void>(read_soundings("input.csv"));
+      case TableKind::water_profile:
+        read_water_profile("input.csv", Time(), {TimeZone(), {}, ""});
+        [[fallthrough]];
+      case TableKind::observations:
+        load(column, std::string(made_up_day) + "[[observations]]\nfile = 'input.csv'\n");
+    }
+  });
 }
 
 void fuzz_geometry(std::string_view bytes) {

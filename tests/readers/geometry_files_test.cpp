@@ -73,6 +73,16 @@ TEST_F(GeometryFiles, CellsInDegreesGiveTheSlopesOfTheGround) {
   EXPECT_NEAR((z_m[2] - z_m[0]) / 50, 0.2, 0.001);
 }
 
+TEST_F(GeometryFiles, CellsThatAreNotSquareGiveTheSlopesOfTheGround) {
+  const Raster raster(write("oblong.asc",
+                            "ncols 4\nnrows 3\nxllcorner 0\nyllcorner 0\ndx 10\ndy 30\n"
+                            "12 13 14 15\n6 7 8 9\n0 1 2 3\n"),
+                      {});
+  const Field<float> z_m = raster.sampled({{2, 2, 10, 10, 30}, ""}, Sampling::heights);
+  EXPECT_NEAR((z_m[1] - z_m[0]) / 10, 0.1, 1e-5);
+  EXPECT_NEAR((z_m[2] - z_m[0]) / 10, 0.2, 1e-5);
+}
+
 TEST_F(GeometryFiles, APictureTakesTheScaleThatItIsGiven) {
   const auto file = write("map.pgm", std::string("P5 2 1 255\n") + '\0' + '\xFF');
   EXPECT_THAT(refusal([&] { Raster(file, {}); }), Says("size_m", "height_range_m"));

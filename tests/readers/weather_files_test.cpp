@@ -50,6 +50,9 @@ TEST_F(WeatherFiles, ATableGivesTheSameHoweverItIsSaved) {
       "# typed\ndate,time,air_temperature_C\n"
       "13 Jan 2024,01:00,\"-1,5\"\n13 Jan 2024,02:00,\"2,25\"\n");
   check("time  air_temperature_C\n2024-01-13T03:00+02:00   2.25\n2024-01-13T02:00+02:00  -1.5\n");
+  check(
+      "remark,time,air_temperature_C\n\"rime,\nfog\",2024-01-13T00:00Z,-1.5\n5\" "
+      "new,2024-01-13T01:00Z,2.25\n");
   check("year|month|day|hour|temperature\n||||K\n2024|1|13|1|271.65\n2024|1|13|2|275.4\r");
   check("time,air_temperature_C,\n2024011301,\u22121.5,\n2024011301,-1.5,\n202401130200,+2.25,\n");
 }
@@ -64,6 +67,7 @@ TEST_F(WeatherFiles, WhatIsAmbiguousIsRefusedWithItsLineAndTheFix) {
   EXPECT_THAT(refused(header + "2024-01-13T00:00Z,1\n2024-01-13T01:00Z,warm\n"),
               Says(":3", "air_temperature_C", "not a number"));
   EXPECT_THAT(refused(header + "2024-01-13T00:00Z,1\n2024-01-13T00:00Z,2\n"), Says(":3", "line 2"));
+  EXPECT_THAT(refused(header + "2024-01-13T00:00Z,\"1\n"), Says(":2", "quote"));
   EXPECT_THAT(refused(header + "06:05 13/01/24,1\n"), Says(":2", "not a date"));
   EXPECT_THAT(refused(header + "2024-01-13 6.5,1\n"), Says(":2", "not a date"));
   EXPECT_THAT(refused(header + "2024-02-30T00:00Z,1\n"), Says(":2", "not a date"));
@@ -336,6 +340,7 @@ void write_reanalysis(const std::filesystem::path& file) {
   add("x", "degrees_east", {axes[2]}, {352, 352.25});
   add("t2m", "K", axes, {0, 0, 270.15, 0, 0, 0, 271.15, 0});
   add("tp", "m", axes, {0, 0, 0.002, 0, 0, 0, 0, 0});
+  add("z", "m**2 s**-2", axes, {0, 0, 9807, 0, 0, 0, 9807, 0});
   add("u10", "m s**-1", axes, {0, 0, 3, 0, 0, 0, 0, 0});
   add("v10", "m s**-1", axes, {0, 0, 0, 0, 0, 0, -4, 0});
 }
@@ -349,6 +354,7 @@ TEST_F(WeatherFiles, NetcdfCoordinatesAreFoundByTheirUnits) {
   EXPECT_THAT(record.columns[precipitation].values, Near(2, 0));
   EXPECT_THAT(record.columns[wind_speed].values, Near(3, 4));
   EXPECT_NEAR(record.columns[wind_direction].values[0], 270, 1e-3);
+  EXPECT_NEAR(record.elevation_m.value_or(0), 1000, 0.5);
 
   options.longitude_latitude_deg = {9.8, 46.8};
   EXPECT_THAT(refusal([&] { read_weather(folder / "era5.nc", options); }),

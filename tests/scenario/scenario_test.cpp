@@ -341,11 +341,14 @@ TEST_F(Scenarios, ADraftRunsOrMarksWhatOnlyTheUserKnows) {
   const std::vector files{folder / "weather.csv",
                           write("curve.csv", "depth_m,area_m2\n0,12345\n7,0\n")};
   EXPECT_THAT(draft_scenario(files, {}, folder).needed,
-              testing::ElementsAre("site.latitude", "site.longitude", "site.elevation_m"));
+              testing::ElementsAre("site.elevation_m", "site.latitude", "site.longitude"));
   const Draft told =
       draft_scenario(files, {"site.latitude=47", "site.longitude=0", "site.elevation_m=9"}, folder);
   EXPECT_TRUE(told.needed.empty());
   EXPECT_EQ(load(told.toml).layout.lakes.size(), 1);
+  const auto gauge =
+      write("gauge.csv", "time,pressure_Pa\n2024-01-13T00:00Z,79400\n2024-01-13T01:00Z,79600\n");
+  EXPECT_THAT(draft_scenario({gauge}, {}, folder).toml, Says("\nelevation_m = 2000 "));
 }
 
 }  // namespace
