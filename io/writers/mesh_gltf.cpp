@@ -37,17 +37,20 @@ struct Document {
 
 json add_vertices(Document& document, const cover::Surface& surface,
                   const MeshPlacement& placement) {
-  scene::TriangleMesh mesh = surface.mesh;
-  for (Vec3& vertex : mesh.vertices_m) {
-    const auto [x, y, z] = turned(placement, vertex);
-    vertex = {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)};
-  }
+  const auto turn = [&](Vec3 v) {
+    const auto [x, y, z] = turned(placement, v);
+    return Vec3{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)};
+  };
+  scene::TriangleMesh mesh{surface.mesh.vertices_m, {}};
+  for (Vec3& vertex : mesh.vertices_m) vertex = turn(vertex);
   const std::size_t count = mesh.vertices_m.size();
   json attributes{{"POSITION", document.add(mesh.vertices_m.data(), count, "VEC3")}};
   const auto [low, high] = scene::bounds_of(mesh);
   document.root["accessors"].back()["min"] = {low.x, low.y, low.z};
   document.root["accessors"].back()["max"] = {high.x, high.y, high.z};
-  attributes["NORMAL"] = document.add(cover::vertex_normals(mesh).data(), count, "VEC3");
+  std::vector<Vec3> normals = cover::vertex_normals(surface.mesh);
+  for (Vec3& normal : normals) normal = normalised(turn(normal));
+  attributes["NORMAL"] = document.add(normals.data(), count, "VEC3");
   for (const auto& [name, values] : surface.attributes) {
     std::string key = "_" + name;  // as glTF asks of an application's own
     for (char& c : key) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/constants.hpp"
+#include "solver/cover/diffusion.hpp"
 #include "solver/cover/dusting.hpp"
 #include "solver/cover/rims.hpp"
 #include "solver/cover/snow_shape.hpp"
@@ -37,10 +38,19 @@ Index object_site_near(const scene::Scene& scene, Index column, float z_m, float
   return nearest;
 }
 
-// What branches or slats are drawn with, above snow of this depth. Both numbers are by eye.
-float caught_m(float depth_m, double porosity) {
-  constexpr float most_m = 0.15F;
-  return math::min(0.5F * static_cast<float>(1 - porosity) * depth_m, most_m);
+// A porous object is drawn with a share of the snow below it, up to a limit. Both are by eye.
+constexpr float most_caught_m = 0.15F;
+
+// The share fades under shelter, whose outline would otherwise show the grid.
+Field<float> caught_shares(const Analysis& analysis, double porosity) {
+  const SiteMap& map = analysis.map;
+  Field<float> shares(map.count());
+  for_each_site(
+      map, [&](Index site) { shares[site] = map.sites[site].ceiling_m == open_sky ? 1 : -0.25F; });
+  const Field<float> deviation_m(map.count(), static_cast<float>(3 * map.grid.cell_m));
+  Diffusion(map, deviation_m, 3, AtDrops::closed).apply(shares);
+  for (float& share : shares) share *= static_cast<float>(0.5 * (1 - porosity));
+  return shares;
 }
 
 // Under the open sky, within a cell of the bounds.
@@ -79,6 +89,7 @@ ObjectCover::ObjectCover(const scene::Scene& scene, const Params& params, const 
   list_rims(map);
   trace_rims(map, solid, analysis_.limits);
   measure_patches(analysis_, params);
+  if (cluster.porosity > 0) caught_ = caught_shares(analysis_, cluster.porosity);
 
   sources_.resize(map.count());
   for_each_site(map, [&](Index site) { sources_[site] = sources_of(site); });
@@ -157,11 +168,8 @@ Field<float> ObjectCover::sample(std::span<const float> values) const {
 Surface ObjectCover::snow(const SiteValues& values) const {
   SnowLoad load = simulated_load(analysis_.map);
   load.depth_m = sample(values.snow_depth_m);
-  if (cluster_.porosity > 0) {
-    for_each_site(analysis_.map, [&](Index site) {
-      const bool is_sheltered = analysis_.map.sites[site].ceiling_m != open_sky;
-      load.depth_m[site] = is_sheltered ? 0 : caught_m(load.depth_m[site], cluster_.porosity);
-    });
+  for (Index site = 0; site < count_of(caught_); ++site) {
+    load.depth_m[site] = math::min(caught_[site] * load.depth_m[site], most_caught_m);
   }
   load.wetness = sample(values.wetness);
   for (const auto& [site, patch] : patch_of_scene_site_) {

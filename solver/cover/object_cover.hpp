@@ -18,8 +18,7 @@ class ObjectCover {
  public:
   // `mesh` is that of the cluster's objects together.
   ObjectCover(const scene::Scene& scene, const Params& params, const Cluster& cluster,
-              const scene::TriangleMesh& mesh, double depth_m,
-              double cell_m);
+              const scene::TriangleMesh& mesh, double depth_m, double cell_m);
 
   [[nodiscard]] Surface snow(const SiteValues& values) const;
   [[nodiscard]] Surface dusting(std::span<const float> snow_depth_m) const;
@@ -40,6 +39,7 @@ class ObjectCover {
   Cluster cluster_;
   Analysis analysis_;
   Surface full_dusting_;
+  Field<float> caught_;  // for porous objects: each site's share of the snow below it
   std::vector<Sources> sources_;
   std::vector<std::pair<Index, Index>> patch_of_scene_site_;
 };

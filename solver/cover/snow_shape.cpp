@@ -267,7 +267,7 @@ Surface shape_snow(const Analysis& analysis, const Params& params, SnowLoad load
   Field<float> thickness_m(analysis.map.count());
   SlabMesh slab = mesh_snow(analysis, params, load, thickness_m);
   fit_volumes(analysis, load, slab, thickness_m);
-  keep_out_of_solids(analysis.map, analysis.rays, load.level_m, thickness_m, slab);
+  keep_out_of_solids(analysis, load, thickness_m, slab);
 
   Surface snow;
   snow.groups = {{"snow"}};

@@ -22,10 +22,10 @@ Vec3 in_sight(const scene::RayTracer& rays, Vec3 from_m, Vec3 to_m, float cleara
 
 }  // namespace
 
-void keep_out_of_solids(const SiteMap& map, const scene::RayTracer& rays,
-                        std::span<const float> level_m, std::span<const float> thickness_m,
-                        SlabMesh& slab) {
-  const auto cell_m = static_cast<float>(map.grid.cell_m);
+void keep_out_of_solids(const Analysis& analysis, const SnowLoad& load,
+                        std::span<const float> thickness_m, SlabMesh& slab) {
+  const SiteMap& map = analysis.map;
+  const float hair_m = math::min(0.01F * static_cast<float>(map.grid.cell_m), load.thinnest_m);
   for_each_range(count_of(slab.site), loop_block, [&](Index begin, Index end) {
     for (Index v = begin; v < end; ++v) {
       const Index site = slab.site[v];
@@ -33,11 +33,12 @@ void keep_out_of_solids(const SiteMap& map, const scene::RayTracer& rays,
       Vec3 from_m = map.position_m(site);
       if (vertex_m.x == from_m.x && vertex_m.y == from_m.y) continue;
       // Far from the origin, the rounding of a float is the larger.
-      const float clearance_m = 0.01F * cell_m + 3e-7F * length(from_m);
+      const float clearance_m = hair_m + 3e-7F * length(from_m);
       const float height_m = slab.role[v] == Role::top ? thickness_m[site] : 0;
-      const float headroom_m = map.sites[site].ceiling_m - level_m[site];
-      from_m.z = level_m[site] + math::max(height_m, math::min(clearance_m, 0.5F * headroom_m));
-      vertex_m = in_sight(rays, from_m, vertex_m, clearance_m);
+      const float headroom_m = map.sites[site].ceiling_m - load.level_m[site];
+      from_m.z =
+          load.level_m[site] + math::max(height_m, math::min(clearance_m, 0.5F * headroom_m));
+      vertex_m = in_sight(analysis.rays, from_m, vertex_m, clearance_m);
     }
   });
 }

@@ -42,12 +42,21 @@ double volume_m3(const scene::TriangleMesh& mesh) {
 }
 
 std::vector<Vec3> vertex_normals(const scene::TriangleMesh& mesh) {
-  std::vector<Vec3> normals(mesh.vertices_m.size());
-  for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
-    const Vec3 area_m2 = scene::area_vector_m2(mesh, t);
-    for (const std::uint32_t corner : mesh.triangles[t])
-      normals[corner] = normals[corner] + area_m2;
-  }
+  const auto sum_where = [&](const auto& counts) {
+    std::vector<Vec3> sums(mesh.vertices_m.size());
+    for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
+      const Vec3 area_m2 = scene::area_vector_m2(mesh, t);
+      for (const std::uint32_t corner : mesh.triangles[t]) {
+        if (counts(corner, area_m2)) sums[corner] = sums[corner] + area_m2;
+      }
+    }
+    return sums;
+  };
+  const std::vector<Vec3> top =
+      sum_where([](std::uint32_t, Vec3 area_m2) { return area_m2.z > 0.05F * length(area_m2); });
+  std::vector<Vec3> normals = sum_where([&](std::uint32_t corner, Vec3 area_m2) {
+    return dot(area_m2, top[corner]) >= 0.5F * length(area_m2) * length(top[corner]);
+  });
   for (Vec3& normal : normals) normal = length(normal) > 0 ? normalised(normal) : Vec3{0, 0, 1};
   return normals;
 }

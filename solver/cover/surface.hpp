@@ -42,7 +42,8 @@ inline double plan_area_m2(Vec3 a, Vec3 b, Vec3 c) {
 // Of a closed mesh.
 double volume_m3(const scene::TriangleMesh& mesh);
 
-// Unit vectors, from the triangles round each vertex weighted by their area.
+// Unit vectors, from the triangles round each vertex weighted by their area. Those that turn over
+// 60 degrees from its upward ones are left out, so that a hidden wall does not shade the top.
 std::vector<Vec3> vertex_normals(const scene::TriangleMesh& mesh);
 
 }  // namespace nivis::cover

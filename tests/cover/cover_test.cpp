@@ -165,6 +165,19 @@ TEST(MeshCover, SpillsToTheFloorWhatALedgeCannotHold) {
               0.002);
 }
 
+TEST(MeshCover, IsShadedLevelUpToAWall) {
+  const TriangleMesh snow =
+      MeshCover(on_floor({{{1, 1, 0}, {1.3F, 1.3F, 1}}}), plain(), 0.2, 80).cover(0.2).snow.mesh;
+  const std::vector<Vec3> normals = vertex_normals(snow);
+  Index on_the_cut = 0;
+  for (std::size_t v = 0; v < normals.size(); ++v) {
+    if (snow.vertices_m[v].x > -1.99F || snow.vertices_m[v].z < 0.1F) continue;
+    ++on_the_cut;
+    EXPECT_GT(normals[v].z, 0.999);
+  }
+  EXPECT_EQ(on_the_cut, 60);
+}
+
 TEST(MeshCover, BridgesANarrowGapOnly) {
   const TriangleMesh mesh = on_floor({{{-1, -1, 1}, {-0.02F, 1, 1.1F}},
                                       {{0.02F, -1, 1}, {0.6F, 1, 1.1F}},
