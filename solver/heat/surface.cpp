@@ -142,7 +142,7 @@ void improve(const StepSetting& step, const BlockSetting& setting, const Surface
         indoor_W_m2K * (setting.indoor_C[lane] - guess_C);
     const float damping_W_m2K =
         exposed * (4 * emission_W_m2K + air_J_m3K * air_m_s + latent_J_kg * vapour_kg_m2sK +
-                   (guess_C > 0 ? air.rain_W_m2K[lane] : 0)) +
+                   (guess_C >= 0 ? air.rain_W_m2K[lane] : 0)) +
         indoor_W_m2K;
 
     const float below_W_m2K = 1 / (below.resistance_m2K_W[lane] + 1e-5F);
