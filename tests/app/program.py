@@ -128,3 +128,18 @@ def ply_vertices(file):
 def top_near(vertices, x, y):
     near = np.maximum(abs(vertices["x"] - x), abs(vertices["y"] - y)) <= CELL / 2
     return vertices["z"][near].max()
+
+
+def contents(results):
+    """Every file, but for timings, the state's padding and the random ids of VDB files."""
+    uuid = re.compile(rb"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+    timed = {"summary.json", "report.html", "checkpoint.h5"}
+    files = {str(file.relative_to(results)): uuid.sub(b"", file.read_bytes())
+             for file in results.rglob("*") if file.is_file() and file.name not in timed}
+    summary = read_summary(results)
+    return {**files, "budgets": (summary["water_budget_error"], summary["energy_budget_error"])}
+
+
+def assert_same(results, others):
+    one, other = contents(results), contents(others)
+    assert [name for name in sorted({*one, *other}) if one.get(name) != other.get(name)] == []

@@ -7,25 +7,11 @@ import time
 
 import pytest
 
-from program import COLUMN, SCENE, command, read_summary, run, write_grid, write_scenario
+from program import (COLUMN, SCENE, assert_same, command, contents, read_summary, run, write_grid,
+                     write_scenario)
 
 HALF = ("--set", "time.end=2025-01-10T06:00:00Z")
 TWO_YEARS = ("--set", "time.end=2027-01-01T00:00:00Z", "--set", "time.step=10 min")
-
-
-def contents(results):
-    """Every file, but for timings, the state's padding and the random ids of VDB files."""
-    uuid = re.compile(rb"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
-    timed = {"summary.json", "report.html", "checkpoint.h5"}
-    files = {str(file.relative_to(results)): uuid.sub(b"", file.read_bytes())
-             for file in results.rglob("*") if file.is_file() and file.name not in timed}
-    summary = read_summary(results)
-    return {**files, "budgets": (summary["water_budget_error"], summary["energy_budget_error"])}
-
-
-def assert_same(results, others):
-    one, other = contents(results), contents(others)
-    assert [name for name in sorted({*one, *other}) if one.get(name) != other.get(name)] == []
 
 
 def start_and_await(folder, file, *options):
