@@ -8,6 +8,7 @@
 #include "io/readers/file_kind.hpp"
 #include "io/readers/outline.hpp"
 #include "io/readers/table.hpp"
+#include "io/scenario/draft_block.hpp"
 #include "io/scenario/ground.hpp"
 #include "io/scenario/loose_files.hpp"
 #include "io/scenario/record_series.hpp"
@@ -18,30 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 using weather::Quantity;
-
-struct Line {
-  std::string key;
-  std::string value;
-  std::string comment;
-  bool needed = false;
-};
-
-struct Block {
-  std::string name;
-  bool is_entry = false;
-  std::vector<Line> lines{};
-
-  void put(const std::string& key, const std::string& value, const std::string& comment = "") {
-    std::erase_if(lines, [&](const Line& line) { return line.key == key; });
-    lines.push_back({key, value, comment});
-  }
-  void ask(const std::string& key, const std::string& example, const std::string& comment) {
-    if (!has(key)) lines.push_back({key, example, comment, true});
-  }
-  [[nodiscard]] bool has(const std::string& key) const {
-    return std::ranges::find(lines, key, &Line::key) != lines.end();
-  }
-};
+using Block = DraftBlock;
 
 // What `load` gives as things stand, or else with stand-ins for what the file does not say.
 template <class Load, class File>
@@ -78,6 +56,7 @@ class Drafter {
   void add_text(const fs::path& file);
   void describe_record();
   void find_elevation();
+  void avoid_gaps(bool lacks_zone);
   void make_up_weather();
   void ask_for_place();
   void complete_entries();
@@ -240,6 +219,27 @@ void Drafter::describe_record() {
     }
   }
   if (!record_->elevation_m) find_elevation();
+  avoid_gaps(lacks_zone);
+}
+
+void Drafter::avoid_gaps(bool lacks_zone) {
+  using namespace std::chrono_literals;
+  const Section told({}, overrides_);
+  if (told.table("time").has("start") || told.table("time").has("end") ||
+      told.table("weather").has("max_gap") || record_->typical_year || !record_->stamp)
+    return;
+  std::vector needed{Quantity::air_temperature, Quantity::wind_speed, Quantity::precipitation,
+                     Quantity::relative_humidity, Quantity::dew_point};
+  std::erase_if(needed, [&](Quantity quantity) {
+    return !record_->has(quantity) || told.table("weather").has(std::string(info(quantity).key));
+  });
+  const auto clear = longest_clear_period(*record_, needed);
+  if (!clear || clear->end - clear->start < 1h) return;
+  // Until the zone is known, the times are those of the file's own clock.
+  const auto text = [&](Time time) { return to_iso8601(time).substr(0, lacks_zone ? 19 : 20); };
+  block("time").put("start", text(clear->start), "the record's longest stretch without a long gap");
+  block("time").put("end", text(clear->start +
+                                std::chrono::floor<std::chrono::hours>(clear->end - clear->start)));
 }
 
 // Nobody knows the height of a reanalysis cell by heart, but its pressure tells it.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <tuple>
@@ -11,6 +12,7 @@
 namespace nivis::io {
 namespace {
 
+using namespace std::chrono_literals;
 using weather::Quantity;
 
 constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
@@ -81,7 +83,61 @@ struct Tally {
   }
 };
 
+// A sensor that has stuck, or zeros that stand for a gap, pass every check of range.
+void warn_if_stuck(const WeatherRecord& record, Quantity quantity,
+                   const std::vector<std::size_t>& rows, const Section& weather) {
+  const bool always_varies =
+      quantity == Quantity::air_temperature || quantity == Quantity::wind_speed;
+  if (!always_varies && quantity != Quantity::precipitation) return;
+  const std::vector<float>& values = record.columns[quantity].values;
+  const auto differs = [&](std::size_t a, std::size_t b) { return values[a] != values[b]; };
+  for (auto first = rows.begin(); first != rows.end();) {
+    const auto last = std::adjacent_find(first, rows.end(), differs);
+    const bool is_constant = first == rows.begin() && last == rows.end();  // and so made up
+    const auto end = last == rows.end() ? last : last + 1;
+    const auto days = record.interval * (end - first) / 24h;
+    if (!is_constant && days >= (always_varies ? 7 : 120)) {
+      return weather.assume(fmt::format(
+          "Warning: {}: {} stays at {:.4g} for {} days from {}. Check that it was measured then.",
+          record.origin_of(quantity, *first), info(quantity).key, values[*first], days,
+          to_iso8601(record.times[*first])));
+    }
+    first = end;
+  }
+}
+
 }  // namespace
+
+Duration default_max_gap(const WeatherRecord& record) {
+  return std::max<Duration>(6h, record.interval);
+}
+
+std::optional<Period> longest_clear_period(const WeatherRecord& record,
+                                           const std::vector<Quantity>& quantities) {
+  Period shared{Time::min(), Time::max()};
+  std::vector<Period> gaps;
+  for (const Quantity quantity : quantities) {
+    const Period covered = coverage_of(record, quantity);
+    shared = {std::max(shared.start, covered.start), std::min(shared.end, covered.end)};
+    Time reached = covered.start;
+    for (const std::size_t row : rows_over(record, quantity, covered)) {
+      const Period own = period_of(record, quantity, row);
+      if (own.start - reached > default_max_gap(record)) gaps.push_back({reached, own.start});
+      reached = own.end;
+    }
+  }
+  if (gaps.empty()) return {};
+  std::ranges::sort(gaps, {}, &Period::start);
+  gaps.push_back({shared.end, shared.end});
+  Period longest{};
+  Time from = shared.start;
+  for (const Period& gap : gaps) {
+    const Time to = std::min(gap.start, shared.end);
+    if (to - from > longest.end - longest.start) longest = {from, to};
+    from = std::max(from, gap.end);
+  }
+  return longest;
+}
 
 Period coverage_of(const WeatherRecord& record, Quantity quantity) {
   const std::vector<float>& values = record.columns[quantity].values;
@@ -152,6 +208,7 @@ weather::Series series_of(const WeatherRecord& record, Quantity quantity, Period
   if (worst.end > worst.start) refuse_gap(record, quantity, row_before_worst, worst);
   if (!rule.required) leave_unknown({reached, std::max(reached, run.end)});
 
+  warn_if_stuck(record, quantity, rows, weather);
   filled.tell(weather, quantity, "filled by straight lines");
   derived.tell(weather, quantity, "derived there, as if it were not recorded");
   if (clipped > 0) {

@@ -13,6 +13,13 @@ Period coverage_of(const WeatherRecord& record, weather::Quantity quantity);
 std::optional<double> mean_of(const WeatherRecord& record, weather::Quantity quantity,
                               Period period);
 
+// Unless the scenario says otherwise.
+Duration default_max_gap(const WeatherRecord& record);
+
+// The longest period in which none of these has a longer gap than that; nothing if none has any.
+std::optional<Period> longest_clear_period(const WeatherRecord& record,
+                                           const std::vector<weather::Quantity>& quantities);
+
 struct GapRule {
   Duration longest_filled{};  // by a straight line
   bool required = true;       // then a longer gap is an error; else it stays unknown, to be derived

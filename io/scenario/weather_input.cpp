@@ -271,7 +271,7 @@ weather::Known WeatherInput::known(Period run) const {
   const std::optional<WeatherRecord>& record = repeated ? repeated : record_;
   Duration max_gap{};
   if (record) {
-    max_gap = table_.duration("max_gap", std::max<Duration>(6h, record->interval));
+    max_gap = table_.duration("max_gap", default_max_gap(*record));
     const auto nearest = std::ranges::lower_bound(record->times, run.start);
     known.row_start = nearest == record->times.end() ? record->times.back() : *nearest;
     // Slots gain nothing from being shorter than a minute.

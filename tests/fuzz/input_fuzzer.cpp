@@ -44,7 +44,8 @@ void load(std::string_view head, std::string_view tail) {
   });
 }
 
-// A form feed parts two files, which are joined as weather.
+// One input in eight goes to `nivis init` instead of a run. A form feed parts two files, which are
+// joined as weather.
 void fuzz_tables(std::string_view text) {
   const std::size_t split = std::min(text.find('\f'), text.size());
   std::ofstream("input.csv", std::ios::binary) << text.substr(0, split);
@@ -57,7 +58,8 @@ void fuzz_tables(std::string_view text) {
   read_or_refuse([&] {
     switch (table_kind_of("input.csv")) {
       case TableKind::weather:
-        return load(column, weather + "]\n");
+        if (text.size() % 8 != 0) return load(column, weather + "]\n");
+        return static_cast<void>(draft_scenario({"input.csv"}, {}, ""));
       case TableKind::hypsography:
         return static_cast<void>(read_hypsography("input.csv").column_depths_m(16));
       case TableKind::soundings:
@@ -73,7 +75,7 @@ void fuzz_tables(std::string_view text) {
 
 void fuzz_geometry(std::string_view bytes) {
   const MadeFile made = make_file(bytes);
-  load(std::string(column) + made.scenario, "");
+  if (bytes.size() % 8 != 0) return load(column, made.scenario);
   read_or_refuse(
       [&] { draft_scenario({made.name}, {"site.latitude=47", "site.longitude=9"}, ""); });
 }

@@ -336,6 +336,25 @@ TEST_F(Scenarios, TheWindAloneNeedsOnlyGeometryAndAWind) {
   EXPECT_EQ(scenario.params.inflow[0].speed_m_s, 4);
 }
 
+TEST_F(Scenarios, ADraftKeepsClearOfLongGaps) {
+  write_record(30, 54);
+  const Draft draft =
+      draft_scenario({folder / "weather.csv"}, {"site.latitude=47", "site.longitude=0"}, folder);
+  const Scenario scenario = load(draft.toml);
+  EXPECT_EQ(scenario.start, day + 53h);
+  EXPECT_EQ(scenario.end, day + 120h);
+}
+
+TEST_F(Scenarios, AStuckSensorIsWarnedOf) {
+  std::string text = "time,air_temperature_C,wind_speed_m_s,precipitation_mm_h\n";
+  for (int n = 0; n < 12; ++n)
+    text += fmt::format("{},{},3,0\n", to_iso8601(day + days(n)), std::min(n - 3, 0));
+  write("weather.csv", text);
+  const auto told = load(recorded + "stamp = 'start'\n").assumptions;
+  EXPECT_THAT(told, Mentions("weather.csv:5: air_temperature_C stays at 0 for 9 days"));
+  EXPECT_THAT(told, testing::Not(Mentions("wind_speed_m_s stays")));
+}
+
 TEST_F(Scenarios, ADraftRunsOrMarksWhatOnlyTheUserKnows) {
   write_record();
   const std::vector files{folder / "weather.csv",
