@@ -2,6 +2,7 @@
 #include <map>
 
 #include "app/inspect_json.hpp"
+#include "app/output_size.hpp"
 #include "core/constants.hpp"
 #include "io/readers/stamps.hpp"
 
@@ -37,6 +38,16 @@ Json weather_of(const io::Scenario& scenario) {
           {"total_precipitation_mm", rounded(rain_mm + snow_mm)},
           {"total_rainfall_mm", rounded(rain_mm)},
           {"total_snowfall_mm", rounded(snow_mm)}};
+}
+
+Json output_of(const io::Scenario& scenario) {
+  Json by_format;
+  double total_MB = 0;
+  for (const auto& [format, bytes] : estimate_output_bytes(scenario)) {
+    by_format[format] = rounded(bytes / 1e6, 1);
+    total_MB += bytes / 1e6;
+  }
+  return {{"output_MB", rounded(total_MB, 1)}, {"output_by_format_MB", by_format}};
 }
 
 Json lakes_of(const scene::Layout& layout) {
@@ -122,6 +133,7 @@ Json describe_scenario(const io::Scenario& scenario) {
              {"min_m", rounded(low_m + layout.place.elevation_offset_m)},
              {"max_m", rounded(high_m + layout.place.elevation_offset_m)},
              {"memory_MB", std::lround(scenario.memory_bytes / 1e6)}};
+  found.update(output_of(scenario));
   found.update(weather_of(scenario));
   found.update({{"objects", objects_of(layout)},
                 {"lakes", lakes_of(layout)},

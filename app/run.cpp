@@ -94,7 +94,7 @@ class Run {
       record_.add_step();
       write_frame_if_due();
       output_time_.lap("output");
-      catalyst_.hand_over_if_due();
+      catalyst_.hand_over_if_due(frames_.latest());
       if (seconds_since(saved) >= scenario_.output.checkpoint_every_s) {
         check_budgets(simulation_);
         save_checkpoint();

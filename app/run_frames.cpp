@@ -19,13 +19,6 @@ namespace {
 using simulation::Frame;
 using simulation::site_fields;
 
-simulation::Selection selection_for(const io::Scenario& scenario, const scene::Scene& scene) {
-  auto selection =
-      simulation::select_fields(scene.layout, scenario.output.fields, scenario.output.voxel_m);
-  if (!wants_format(scenario, "hdf5") && !wants_format(scenario, "vdb")) selection.volumes.clear();
-  return selection;
-}
-
 void check_finite(const scene::Scene& scene, const Frame& frame) {
   for (std::size_t f = 0; f < frame.sites.size(); ++f) {
     const Field<float>& values = frame.sites[f];
@@ -45,12 +38,19 @@ bool wants_format(const io::Scenario& scenario, std::string_view format) {
   return std::ranges::count(scenario.output.formats, format) > 0;
 }
 
+simulation::Selection selection_for(const io::Scenario& scenario, const scene::Layout& layout) {
+  auto selection =
+      simulation::select_fields(layout, scenario.output.fields, scenario.output.voxel_m);
+  if (!wants_format(scenario, "hdf5") && !wants_format(scenario, "vdb")) selection.volumes.clear();
+  return selection;
+}
+
 FrameWriter::FrameWriter(const io::Scenario& scenario, const scene::Scene& scene,
                          const io::RunFolder& folder)
     : scenario_(scenario),
       scene_(scene),
       folder_(folder),
-      selection_(selection_for(scenario, scene)),
+      selection_(selection_for(scenario, scene.layout)),
       maps_alone_{selection_.maps, {}, {}, {}},
       layout_{scenario.name, scenario.start, scene,
               wants_format(scenario, "hdf5") ? selection_ : maps_alone_},
@@ -60,9 +60,9 @@ void FrameWriter::write(const simulation::Simulation& simulation) {
   Frame frame = take_frame(simulation, selection_);
   check_finite(scene_, frame);
   wait();
-  if (thread_count() == 1) return write_files(frame);
-  writing_ =
-      std::async(std::launch::async, [this, taken = std::move(frame)] { write_files(taken); });
+  latest_ = std::move(frame);
+  if (thread_count() == 1) return write_files(latest_);
+  writing_ = std::async(std::launch::async, [this] { write_files(latest_); });
 }
 
 void FrameWriter::wait() {

@@ -13,6 +13,9 @@ namespace nivis::app {
 
 bool wants_format(const io::Scenario& scenario, std::string_view format);
 
+// The fields that the scenario's formats hold. Throws InputError.
+simulation::Selection selection_for(const io::Scenario& scenario, const scene::Layout& layout);
+
 class FrameWriter {
  public:
   // Throws InputError for a field that does not exist. Touches no file yet.
@@ -33,6 +36,7 @@ class FrameWriter {
   [[nodiscard]] const std::vector<Time>& times() const { return times_; }
 
   [[nodiscard]] const simulation::Selection& selection() const { return selection_; }
+  [[nodiscard]] const simulation::Frame& latest() const { return latest_; }
 
  private:
   [[nodiscard]] bool stores_fields() const;
@@ -49,6 +53,7 @@ class FrameWriter {
   io::FieldsLayout layout_;
   std::optional<cover::Cover> cover_;
 
+  simulation::Frame latest_;
   std::vector<Time> times_;
   Pictures pictures_;
   std::future<void> writing_;  // last, so that it ends before what it uses

@@ -142,14 +142,18 @@ void Publication::place_objects() {
   }
 }
 
-void Publication::update(const simulation::Simulation& simulation, std::int64_t number,
-                         Time start) {
+void Publication::update(const simulation::Simulation& simulation, const simulation::Frame& latest,
+                         std::int64_t number, Time start) {
   contents_.number = number;
   contents_.hours = hours_between(start, simulation.time());
   contents_.time_utc = Name(to_iso8601(simulation.time()));
   std::memcpy(memory_, &contents_, sizeof contents_);
   update_surfaces(simulation);
-  update_volume(simulation);
+  if (latest.time == simulation.time() && !latest.volumes.empty()) {
+    update_volume(latest.volumes);
+  } else {
+    update_volume(sample_volumes(simulation, selection_.voxels));
+  }
 }
 
 void Publication::update_surfaces(const simulation::Simulation& simulation) {
@@ -163,9 +167,8 @@ void Publication::update_surfaces(const simulation::Simulation& simulation) {
 }
 
 // Only the band changes.
-void Publication::update_volume(const simulation::Simulation& simulation) {
+void Publication::update_volume(const std::vector<Field<float>>& bands) {
   const simulation::VoxelGrid& voxels = selection_.voxels;
-  const std::vector<Field<float>> bands = sample_volumes(simulation, voxels);
   for_each_task(count_of(bands),
                 [&](Index f) { voxels.spread(bands[f], values(volume_fields()[f])); });
   // Streamlines and arrows need the three components as one array.

@@ -13,7 +13,9 @@ class Publication {
   Publication(const Publication&) = delete;
   ~Publication();
 
-  void update(const simulation::Simulation& simulation, std::int64_t number, Time start);
+  // Takes the volumes from `latest` if it has the present ones.
+  void update(const simulation::Simulation& simulation, const simulation::Frame& latest,
+              std::int64_t number, Time start);
 
   [[nodiscard]] int descriptor() const { return descriptor_; }
 
@@ -26,7 +28,7 @@ class Publication {
   void place_sites();
   void place_objects();
   void update_surfaces(const simulation::Simulation& simulation);
-  void update_volume(const simulation::Simulation& simulation);
+  void update_volume(const std::vector<Field<float>>& bands);
 
   [[nodiscard]] const Channel& channel(std::string_view name) const;
   [[nodiscard]] std::span<float> values(std::string_view channel_name, std::string_view name) const;

@@ -112,7 +112,7 @@ void Session::load(const fs::path& folder) {
   const CatalystOptions& options = *scenario_.output.catalyst;
   clock_.start();
   plugin_ = std::make_unique<Plugin>(simulation_.scene(), scenario_.output.voxel_m);
-  plugin_->publication.update(simulation_, hand_overs_so_far(), scenario_.start);
+  publish({});
   clock_.lap("catalyst");
   plugin_->start(options, folder);
   const bool ready = plugin_->await([] { return false; }) == Plugin::Answer::ready;
@@ -125,16 +125,17 @@ void Session::load(const fs::path& folder) {
                   options.script.string(), ending.empty() ? "quit" : ending));
 }
 
-std::int64_t Session::hand_overs_so_far() const {
+void Session::publish(const simulation::Frame& latest) {
   const std::vector<Time>& times = scenario_.output.catalyst->times;
-  return std::ranges::upper_bound(times, simulation_.time()) - times.begin();
+  const auto number = std::ranges::upper_bound(times, simulation_.time()) - times.begin();
+  plugin_->publication.update(simulation_, latest, number, scenario_.start);
 }
 
-void Session::hand_over_if_due() {
+void Session::hand_over_if_due(const simulation::Frame& latest) {
   if (!plugin_) return;
   const bool due = std::ranges::binary_search(scenario_.output.catalyst->times, simulation_.time());
   if (!due || !await_pipeline()) return;
-  plugin_->publication.update(simulation_, hand_overs_so_far(), scenario_.start);
+  publish(latest);
   plugin_->go_on();
   in_hand_ = simulation_.time();
   clock_.lap("catalyst");

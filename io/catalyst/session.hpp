@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "io/scenario/scenario.hpp"
+#include "solver/simulation/frame.hpp"
 #include "solver/simulation/simulation.hpp"
 
 namespace nivis::io::catalyst {
@@ -21,8 +22,9 @@ class Session {
   void start(const std::filesystem::path& run_folder);
 
   // Waits for the pipeline to finish with the last state, then gives it the present one. A
-  // pipeline that has failed is warned of and dropped.
-  void hand_over_if_due();
+  // pipeline that has failed is warned of and dropped. If `latest` is of the present, its volumes
+  // are not sampled again.
+  void hand_over_if_due(const simulation::Frame& latest);
 
   // Lets the pipeline do its last work.
   void finish();
@@ -33,7 +35,7 @@ class Session {
  private:
   class Plugin;
 
-  [[nodiscard]] std::int64_t hand_overs_so_far() const;
+  void publish(const simulation::Frame& latest);
   void load(const std::filesystem::path& folder);
   bool await_pipeline();
 

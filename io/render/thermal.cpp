@@ -97,7 +97,7 @@ Scale scale_of(std::vector<float> seen_C) {
     std::ranges::nth_element(seen_C, seen_C.begin() + static_cast<std::ptrdiff_t>(rank));
     return seen_C[rank];
   };
-  const std::size_t rare = seen_C.size() / 500;
+  const std::size_t rare = seen_C.size() / 100;
   const float least_C = std::floor(ranked(rare));
   return {least_C, std::max(std::ceil(ranked(seen_C.size() - 1 - rare)), least_C + 1)};
 }

@@ -71,4 +71,4 @@ def catalyst_execute(info: Any) -> None:
     scene.update()
     update_ice()
     ice_m = values("ground", "ice_thickness_m")[depth_m > 0].mean()
-    picture.stamp(f"Ice, in turquoise: {ice_m:.2f} m on average. Heights x {picture.height_scale:g}")
+    picture.stamp(f"Ice (turquoise) {ice_m:.2f} m\nHeights x {picture.height_scale:g}")

@@ -65,8 +65,8 @@ class Picture:
         self.height_scale = 1.0
         self._legends = 0
         self._date = simple.Text()
-        simple.Show(self._date, self.view, Color=INK, FontSize=20,
-                    BackgroundColor=[*BACKGROUND, 1])
+        simple.Show(self._date, self.view, Color=INK, FontSize=17, Justification="Right",
+                    WindowLocation="Lower Right Corner")
         extractor = simple.CreateExtractor("PNG", self.view, registrationName=name)
         extractor.Writer.FileName = name + "_{timestep:04d}.png"
         extractor.Writer.ImageResolution = self.view.ViewSize
@@ -120,7 +120,7 @@ class Picture:
 
     def stamp(self, remark: str = "") -> None:
         time_utc = dataset("surface").GetFieldData().GetAbstractArray("time_utc").GetValue(0)
-        self._date.Text = f" {time_utc[:10]} {time_utc[11:16]} UTC  {remark}"
+        self._date.Text = f"{remark}\n{time_utc[:10]} {time_utc[11:16]} UTC"
 
 
 def set_colours(array: str, stops: Sequence[tuple[float, Colour]]) -> None:

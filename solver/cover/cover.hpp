@@ -25,6 +25,9 @@ struct Meshes {
   Surface water;  // a sheet at each lake's level
 };
 
+// How many cells of the meshes lie along one side of a column.
+Index ground_refinement(const PlanGrid& grid, const Params& params);
+
 class Cover {
  public:
   // The scene must outlive the cover.

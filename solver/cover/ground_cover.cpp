@@ -18,19 +18,6 @@ constexpr float thinnest_ice_m = 1e-3F;
 // The share of floating ice that stands above the water (Marechal et al. 2010, section 5).
 constexpr float freeboard = 0.085F;
 
-// By default, the most that keeps a frame's meshes to a few megabytes.
-Index refinement_for(const PlanGrid& grid, const Params& params) {
-  constexpr double usual_columns = 65536;
-  if (!params.ground_cell_m) {
-    return math::clamp(static_cast<Index>(std::sqrt(usual_columns / grid.columns())), 1, 4);
-  }
-  const double refinement = math::max(std::round(grid.cell_m / *params.ground_cell_m), 1.0);
-  if (refinement > 1 && refinement * refinement * grid.columns() > most_columns) {
-    throw InputError("cover.ground_cell_m gives more than 8192 x 8192 cells. Make it larger.");
-  }
-  return static_cast<Index>(refinement);
-}
-
 // A site on each column, except where an object stands.
 SiteMap ground_sites(const Ground& ground, const Solid& objects, const Limits& limits) {
   const PlanGrid& grid = ground.bed.grid;
@@ -68,10 +55,23 @@ std::vector<float> ice_weights(std::vector<float> thickness_m) {
 
 }  // namespace
 
+// By default, the most that keeps a frame's meshes to a few megabytes.
+Index ground_refinement(const PlanGrid& grid, const Params& params) {
+  constexpr double usual_columns = 65536;
+  if (!params.ground_cell_m) {
+    return math::clamp(static_cast<Index>(std::sqrt(usual_columns / grid.columns())), 1, 4);
+  }
+  const double refinement = math::max(std::round(grid.cell_m / *params.ground_cell_m), 1.0);
+  if (refinement > 1 && refinement * refinement * grid.columns() > most_columns) {
+    throw InputError("cover.ground_cell_m gives more than 8192 x 8192 cells. Make it larger.");
+  }
+  return static_cast<Index>(refinement);
+}
+
 GroundCover::GroundCover(const scene::Scene& scene, const Params& params, double depth_m)
     : scene_(scene),
       params_(params),
-      ground_(refine_ground(scene.layout, refinement_for(scene.grid(), params))),
+      ground_(refine_ground(scene.layout, ground_refinement(scene.grid(), params))),
       analysis_(scene::solid_mesh(scene.layout)) {
   const scene::TriangleMesh objects = scene::solid_mesh(scene.layout);
   analysis_.spans = scene::build_span_map(objects, ground_.bed.grid);

@@ -44,7 +44,7 @@ def assert_same_results(one, other):
 
 
 def assert_shows_a_scene(png):
-    pixels = gdal.Open(str(png)).ReadAsArray()[:3, 60:-80]  # between the date and the legends
+    pixels = gdal.Open(str(png)).ReadAsArray()[:3, :-80]  # above the legends
     assert (pixels != pixels[:, :1, :1]).any(axis=0).mean() > 0.1
     assert len(np.unique(np.tensordot([65536, 256, 1], pixels, 1))) > 50
 

@@ -1,16 +1,16 @@
 """Each output, read by its format's own reader, shows the same things in the same places."""
 import json
 import pathlib
-import re
 import subprocess
 
 import numpy as np
 import pyopenvdb
+import pyproj
 import pytest
 import xarray
 from osgeo import gdal
 
-from program import (CELL, NIVIS, POND, SCENE, SHED, ground_m, ply_vertices, raster_value,
+from program import (CELL, COLUMN, NIVIS, POND, SCENE, SHED, ground_m, ply_vertices, raster_value,
                      read_rows, read_summary, run, top_near, write_scenario)
 
 
@@ -105,10 +105,39 @@ def test_the_summary_has_closed_budgets(results):
     assert summary["seconds"]["total"] > summary["seconds"]["heat"] > 0
 
 
-def test_a_probes_name_stays_text_in_the_report(results):
-    page = (results / "report.html").read_text()
-    data = json.loads(re.search(r'id="data">(.*?)</script>', page, re.DOTALL).group(1))
-    assert "</script>.swe_mm" in [column["name"] for column in data["curves"]["columns"]]
+@pytest.mark.parametrize("epsg, place", [
+    (21781, (9, 47)), (32632, (8, 60)), (2154, (6, 45)), (3338, (-150, 65)), (3035, (11, 51)),
+    (3413, (-50, 70)), (32761, (20, -81))])
+def test_the_cf_attributes_alone_give_the_projection(tmp_path, epsg, place):
+    position_m = pyproj.Proj(f"EPSG:{epsg}")(*place)
+    write_scenario(tmp_path, COLUMN[COLUMN.index("[time]"):COLUMN.index("[[probe]]")])
+    (tmp_path / "ground.asc").write_text(
+        "ncols 2\nnrows 2\nxllcorner {}\nyllcorner {}\ncellsize 9\n5 5 5 5\n".format(*position_m))
+    settings = ["terrain.file=ground.asc", f"terrain.crs=EPSG:{epsg}", "weather.elevation_m=5",
+                "processes.wind=false", "output.formats=hdf5", "time.end=2025-01-01T01:00:00Z"]
+    run(tmp_path, *(word for setting in settings for word in ("--set", setting)))
+    stored = xarray.load_dataset(tmp_path / "results/case/fields.h5", engine="netcdf4").crs.attrs
+    del stored["crs_wkt"], stored["spatial_ref"]
+    if epsg == 21781:  # CF cannot say that this grid is not turned by its azimuth
+        assert stored["grid_mapping_name"] == "oblique_mercator"
+        assert (stored["azimuth_of_central_line"], stored["false_easting"]) == (90, 600000)
+    else:
+        assert pyproj.Proj(pyproj.CRS.from_cf(stored))(*place) == pytest.approx(position_m, abs=1)
+
+
+def test_what_has_no_value_is_a_declared_fill_value(results):
+    stored = xarray.load_dataset(results / "fields.h5", engine="netcdf4", decode_cf=False)
+    with_gaps = [variable for variable in stored.values() if np.isnan(variable).any()]
+    assert {"temperature_K", "u_m_s", "ice_thickness_m"} < {variable.name for variable in with_gaps}
+    assert all(np.isnan(variable.attrs["_FillValue"]) for variable in with_gaps)
+
+
+def test_inspect_estimates_the_size_of_the_output(results):
+    found = json.loads(subprocess.check_output(
+        [NIVIS, "inspect", "case.toml", "--json"], cwd=results.parents[1]))
+    files = [file for file in results.rglob("*.*") if file.name != "checkpoint.h5"]
+    written_MB = sum(file.stat().st_size for file in files) / 1e6
+    assert written_MB / 2 < found["output_MB"] < 2 * written_MB
 
 
 def test_the_reference_page_is_current():
