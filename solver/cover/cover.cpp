@@ -21,7 +21,9 @@ std::vector<Cluster> clusters_of(const std::vector<scene::Object>& objects) {
   for (Index object = 0; object < count_of(objects); ++object) {
     if (objects[object].mesh.triangles.empty()) continue;
     Cluster grown{{object}, scene::bounds_of(objects[object].mesh), objects[object].porosity};
-    const auto touches = [&](const Cluster& other) { return other.porosity == grown.porosity && overlap(other.bounds, grown.bounds); };
+    const auto touches = [&](const Cluster& other) {
+      return other.porosity == grown.porosity && overlap(other.bounds, grown.bounds);
+    };
     for (auto other = std::ranges::find_if(clusters, touches); other != clusters.end();
          other = std::ranges::find_if(clusters, touches)) {
       grown.objects.insert(grown.objects.end(), other->objects.begin(), other->objects.end());

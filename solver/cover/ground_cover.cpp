@@ -5,6 +5,7 @@
 
 #include "core/constants.hpp"
 #include "core/error.hpp"
+#include "solver/cover/diffusion.hpp"
 #include "solver/cover/rims.hpp"
 #include "solver/cover/slab.hpp"
 #include "solver/cover/snow_shape.hpp"
@@ -137,6 +138,15 @@ Surface GroundCover::snow(const SiteValues& values, const Ice& ice, double volum
   }
   SnowLoad load = simulated_load(analysis_.map);
   load.depth_m = sample(smooth_edges(scene_.grid(), values.snow_depth_m, holds), holds, 0);
+  if (!scene_.layout.lakes.empty()) {
+    // Ice forms cell by cell, so the snow on it thins in steps, which a slight blur removes.
+    Field<float> deviation_m(shore_.size());
+    for (std::size_t site = 0; site < shore_.size(); ++site) {
+      deviation_m[site] =
+          static_cast<float>(scene_.grid().cell_m) * math::clamp(2 * shore_[site] + 1, 0.0F, 0.45F);
+    }
+    Diffusion(analysis_.map, deviation_m, 3, AtDrops::closed).apply(load.depth_m);
+  }
   load.wetness = sample(values.wetness, holds, 0);
   load.volume_m3 = {volume_m3};
   load.site_attributes = {{"wetness", {load.wetness.begin(), load.wetness.end()}},
