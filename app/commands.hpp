@@ -26,5 +26,6 @@ void add_init_command(CLI::App& program);
 void add_parameters_command(CLI::App& program);
 void add_wind_command(CLI::App& program);
 void add_cover_command(CLI::App& program);
+void add_flakes_command(CLI::App& program);
 
 }  // namespace nivis::app

@@ -32,6 +32,7 @@ int run_program(int argc, char** argv) {
   add_init_command(program);
   add_wind_command(program);
   add_cover_command(program);
+  add_flakes_command(program);
   add_parameters_command(program);
   add_fields_command(program);
   try {
