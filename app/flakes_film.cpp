@@ -8,6 +8,7 @@
 #include "app/run_pictures.hpp"
 #include "app/run_progress.hpp"
 #include "core/error.hpp"
+#include "io/render/animation.hpp"
 #include "io/render/flake_pictures.hpp"
 #include "io/writers/files.hpp"
 #include "io/writers/mesh_writer.hpp"

@@ -1,15 +1,11 @@
 #include "io/render/flake_pictures.hpp"
 
-#include <webp/encode.h>
-#include <webp/mux.h>
-
 #include <cmath>
-#include <fstream>
 #include <limits>
 #include <numbers>
-#include <stdexcept>
 
 #include "core/constants.hpp"
+#include "io/render/animation.hpp"
 #include "solver/grid/loops.hpp"
 
 namespace nivis::io {
@@ -17,10 +13,6 @@ namespace {
 
 constexpr std::array<float, 3> haze_colour{150, 160, 176};
 constexpr float flake_white = 252;
-
-Vec3 through_pixel(const Camera& camera, float right_px, float up_px) {
-  return normalised(camera.ahead + camera.pixel * (right_px * camera.right + up_px * camera.up));
-}
 
 std::uint8_t blend(float from, float to, float share) {
   return static_cast<std::uint8_t>(std::lround(math::lerp(from, to, share)));
@@ -41,46 +33,6 @@ float light_through(const scene::RayTracer& rays, scene::Ray ray, Vec3 towards_l
 }
 
 }  // namespace
-
-Animation::Animation(int width_px, int height_px, double frames_per_s)
-    : width_px_(width_px),
-      height_px_(height_px),
-      frames_per_s_(frames_per_s),
-      encoder_(WebPAnimEncoderNew(width_px, height_px, nullptr), WebPAnimEncoderDelete) {
-  if (!encoder_) throw std::bad_alloc();
-}
-
-int Animation::time_ms() const {
-  return static_cast<int>(std::lround(1000 * frames_ / frames_per_s_));
-}
-
-void Animation::add(const std::vector<std::uint8_t>& rgb) {
-  WebPConfig config;
-  WebPPicture picture;
-  bool done =
-      WebPConfigPreset(&config, WEBP_PRESET_DEFAULT, 85) != 0 && WebPPictureInit(&picture) != 0;
-  if (!done) throw std::runtime_error("the WebP library is of another version than its headers");
-  config.method = 1;  // quick
-  picture.use_argb = 1;
-  picture.width = width_px_;
-  picture.height = height_px_;
-  done = WebPPictureImportRGB(&picture, rgb.data(), 3 * width_px_) != 0 &&
-         WebPAnimEncoderAdd(encoder_.get(), &picture, time_ms(), &config) != 0;
-  WebPPictureFree(&picture);
-  if (!done) throw std::runtime_error("cannot encode a frame of an animation");
-  ++frames_;
-}
-
-void Animation::write(const std::filesystem::path& webp) {
-  WebPData data{};
-  const bool done = WebPAnimEncoderAdd(encoder_.get(), nullptr, time_ms(), nullptr) != 0 &&
-                    WebPAnimEncoderAssemble(encoder_.get(), &data) != 0;
-  std::ofstream out(webp, std::ios::binary);
-  out.write(reinterpret_cast<const char*>(data.bytes), static_cast<std::streamsize>(data.size));
-  out.close();
-  WebPDataClear(&data);
-  if (!done || !out) throw std::runtime_error("cannot write " + webp.string());
-}
 
 Camera camera_towards(Vec3 eye_m, Vec3 target_m, float width_deg, int width_px) {
   const Vec3 ahead = normalised(target_m - eye_m);
@@ -106,12 +58,13 @@ FlakePreview::FlakePreview(const cover::Surface& bare_scene, const cover::Meshes
   const scene::RayTracer rays(solids);
   for_each_task(height_px, [&](Index row) {
     for (Index column = 0; column < width_px; ++column) {
-      const Vec3 way = through_pixel(camera, 0.5F * static_cast<float>(2 * column + 1 - width_px),
-                                     0.5F * static_cast<float>(height_px - 2 * row - 1));
-      const auto hit = rays.first_hit({camera.eye_m, way});
+      const scene::Ray ray =
+          camera.ray_through(0.5F * static_cast<float>(2 * column + 1 - width_px),
+                             0.5F * static_cast<float>(height_px - 2 * row - 1));
+      const auto hit = rays.first_hit(ray);
       const Index pixel = row * width_px + column;
-      depth_m_[pixel] =
-          hit ? hit->distance_m * dot(way, camera.ahead) : std::numeric_limits<float>::max();
+      depth_m_[pixel] = hit ? hit->distance_m * dot(ray.direction, camera.ahead)
+                            : std::numeric_limits<float>::max();
       const float haze = hit ? 1 - 0.7F * math::exp(-hit->distance_m / visibility_m) : 0.8F;
       for (Index c = 0; c < 3; ++c) {
         backdrop_[3 * pixel + c] = blend(backdrop_[3 * pixel + c], haze_colour[c], haze);
@@ -140,7 +93,7 @@ void FlakePreview::dab(Vec3 point, float radius_px, float opacity,
 
 // All flakes are one white, so their order does not matter: each pixel needs only the share of the
 // backdrop that still shows.
-std::vector<std::uint8_t> FlakePreview::picture(std::span<const Streak> streaks) const {
+Image FlakePreview::picture(std::span<const Streak> streaks) const {
   constexpr float nearest_m = 0.3F;
   constexpr float least_radius_px = 0.6F;  // a smaller flake is drawn this large, and fainter
   constexpr float most_dabs = 64;
@@ -169,7 +122,7 @@ std::vector<std::uint8_t> FlakePreview::picture(std::span<const Streak> streaks)
   std::vector<std::uint8_t> rgb(backdrop_.size());
   for (std::size_t n = 0; n < rgb.size(); ++n)
     rgb[n] = blend(flake_white, backdrop_[n], showing[n / 3]);
-  return rgb;
+  return {width_px_, height_px_, std::move(rgb)};
 }
 
 void write_turntable(const std::filesystem::path& webp, const scene::TriangleMesh& shape) {
@@ -188,16 +141,16 @@ void write_turntable(const std::filesystem::path& webp, const scene::TriangleMes
       for (Index column = 0; column < size_px; ++column) {
         float light = 0;
         for (const float in_pixel : {0.25F, 0.75F}) {
-          const Vec3 way =
-              through_pixel(camera, static_cast<float>(column) + in_pixel - size_px / 2.0F,
-                            size_px / 2.0F - static_cast<float>(row) - in_pixel);
-          light += light_through(rays, {camera.eye_m, way}, towards_lamp) / 2;
+          const scene::Ray ray =
+              camera.ray_through(static_cast<float>(column) + in_pixel - size_px / 2.0F,
+                                 size_px / 2.0F - static_cast<float>(row) - in_pixel);
+          light += light_through(rays, ray, towards_lamp) / 2;
         }
         for (Index c = 0; c < 3; ++c)
           rgb[3 * (row * size_px + column) + c] = blend(night[c], 255, light);
       }
     });
-    animation.add(rgb);
+    animation.add({size_px, size_px, rgb});
   }
   animation.write(webp);
 }

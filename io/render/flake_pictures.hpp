@@ -1,31 +1,12 @@
-// Animations of falling flakes, as WebP files.
+// Pictures of falling flakes, and of one flake.
 #pragma once
 #include <filesystem>
-#include <memory>
 #include <span>
 
 #include "io/render/film.hpp"
-
-struct WebPAnimEncoder;
+#include "io/render/image.hpp"
 
 namespace nivis::io {
-
-class Animation {
- public:
-  Animation(int width_px, int height_px, double frames_per_s);
-  // Red, green and blue, row by row from the top.
-  void add(const std::vector<std::uint8_t>& rgb);
-  void write(const std::filesystem::path& webp);
-
- private:
-  [[nodiscard]] int time_ms() const;
-
-  int width_px_;
-  int height_px_;
-  double frames_per_s_;
-  int frames_ = 0;
-  std::shared_ptr<WebPAnimEncoder> encoder_;
-};
 
 // With the horizon level.
 Camera camera_towards(Vec3 eye_m, Vec3 target_m, float width_deg, int width_px);
@@ -43,7 +24,7 @@ class FlakePreview {
   FlakePreview(const cover::Surface& bare_scene, const cover::Meshes& meshes, const Camera& camera,
                int width_px, int height_px);
 
-  [[nodiscard]] std::vector<std::uint8_t> picture(std::span<const Streak> streaks) const;
+  [[nodiscard]] Image picture(std::span<const Streak> streaks) const;
 
  private:
   // The point is in pixels from the top left, and its z is its depth.

@@ -2,13 +2,11 @@
 
 #include <gdal_frmts.h>
 #include <gdal_priv.h>
-#include <webp/encode.h>
-#include <webp/mux.h>
 
 #include <algorithm>
-#include <fstream>
-#include <memory>
 #include <stdexcept>
+
+#include "io/render/animation.hpp"
 
 namespace nivis::io {
 namespace {
@@ -52,23 +50,6 @@ Image read_png(const fs::path& file) {
   image.rgb.resize(std::size_t{3} * image.width * image.height);
   if (!transfer(*png, GF_Read, image)) throw std::runtime_error("cannot read " + file.string());
   return image;
-}
-
-// The size of the animation is that of its last frame, since a resumed run may have changed it.
-bool add_frame(WebPAnimEncoder* encoder, const Image& image, const Image& last, int time_ms) {
-  WebPConfig config;
-  WebPPicture picture;
-  if (WebPConfigInit(&config) == 0 || WebPPictureInit(&picture) == 0) return false;
-  config.quality = 85;
-  config.method = 2;  // of 0 to 6, quick to small
-  picture.use_argb = 1;
-  picture.width = image.width;
-  picture.height = image.height;
-  const bool added = WebPPictureImportRGB(&picture, image.rgb.data(), 3 * image.width) != 0 &&
-                     WebPPictureRescale(&picture, last.width, last.height) != 0 &&
-                     WebPAnimEncoderAdd(encoder, &picture, time_ms, &config) != 0;
-  WebPPictureFree(&picture);
-  return added;
 }
 
 }  // namespace
@@ -118,23 +99,11 @@ void write_png(const fs::path& file, const Image& image) {
 void write_animation(const fs::path& file, const std::vector<fs::path>& frames) {
   // Eight seconds in all, at between 2 and 25 frames a second.
   const int frame_ms = std::clamp(8000 / static_cast<int>(frames.size()), 40, 500);
+  // Its size is that of its last frame, since a resumed run may have changed it.
   const Image last = read_png(frames.back());
-  const std::unique_ptr<WebPAnimEncoder, decltype(&WebPAnimEncoderDelete)> encoder(
-      WebPAnimEncoderNew(last.width, last.height, nullptr), WebPAnimEncoderDelete);
-  bool encoded = encoder != nullptr;
-  int time_ms = 0;
-  for (const fs::path& frame : frames) {
-    encoded = encoded && add_frame(encoder.get(), read_png(frame), last, time_ms);
-    time_ms += frame_ms;
-  }
-  WebPData data{};
-  encoded = encoded && WebPAnimEncoderAdd(encoder.get(), nullptr, time_ms, nullptr) != 0 &&
-            WebPAnimEncoderAssemble(encoder.get(), &data) != 0;
-  std::ofstream stream(file, std::ios::binary);
-  stream.write(reinterpret_cast<const char*>(data.bytes), static_cast<std::streamsize>(data.size));
-  stream.close();
-  WebPDataClear(&data);
-  if (!encoded || !stream) throw std::runtime_error("cannot encode or store the animation");
+  Animation animation(last.width, last.height, 1000.0 / frame_ms);
+  for (const fs::path& frame : frames) animation.add(read_png(frame));
+  animation.write(file);
 }
 
 }  // namespace nivis::io

@@ -52,7 +52,15 @@ NIVIS_KERNEL Vec3 sway(std::uint32_t id, float time_s, std::uint32_t seed) {
   return {along(4), along(5), 0};
 }
 
-// Both relaxations are taken exactly, so that no step is too long for them.
+// The velocity relative to the air, by an implicit step, which no length makes unstable.
+NIVIS_KERNEL Vec3 slip_after(Vec3 slip_m_s, float fall_m_s, float dt_s) {
+  const float gain_m_s = static_cast<float>(gravity_m_s2) * dt_s;
+  const Vec3 undragged_m_s = slip_m_s - Vec3{0, 0, gain_m_s};
+  const float drag = gain_m_s * length(undragged_m_s) / math::square(fall_m_s);
+  return 2 / (1 + std::sqrt(1 + 4 * drag)) * undragged_m_s;
+}
+
+// Returns whether it has moved.
 NIVIS_KERNEL bool fly_one(const FlightStep& step, const AirSample& air, Batch& batch, Index n) {
   const float dt_s = step.dt_s;
   const float fall_m_s = batch.fall_speed_m_s[n];
@@ -64,11 +72,10 @@ NIVIS_KERNEL bool fly_one(const FlightStep& step, const AirSample& air, Batch& b
                     push_s / step.air.cell_m * air.gust_change_m_s;
   batch.gust.set(n, gust);
 
-  const Vec3 terminal_m_s =
-      air.wind_m_s + air.gust_m_s * gust +
-      fall_m_s * (step.flutter * sway(batch.id[n], step.time_s, step.seed) - Vec3{0, 0, 1});
-  const float lag = math::exp(-static_cast<float>(gravity_m_s2) * dt_s / fall_m_s);
-  const Vec3 velocity_m_s = terminal_m_s + lag * (batch.velocity_m_s.get(n) - terminal_m_s);
+  const Vec3 air_m_s = air.wind_m_s + air.gust_m_s * gust +
+                       fall_m_s * step.flutter * sway(batch.id[n], step.time_s, step.seed);
+  const Vec3 velocity_m_s =
+      air_m_s + slip_after(batch.velocity_m_s.get(n) - air_m_s, fall_m_s, dt_s);
   batch.velocity_m_s.set(n, velocity_m_s);
 
   const Vec3 from_m = batch.position_m.get(n);

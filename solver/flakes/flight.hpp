@@ -1,5 +1,6 @@
-// Flight through open air. With w the fall speed, a flake's velocity v relaxes as
-//   dv/dt = (u + s r + flutter - w z - v) g / w
+// Flight through open air. Drag rises with the square of the speed, as it does at a flake's
+// Reynolds number of some hundreds. With w the fall speed, the velocity v follows
+//   dv/dt = g (|a - v| (a - v) / w^2 - z),   a = u + s r + flutter
 // where u is the mean wind, s the strength of its gusts, and r follows the Langevin equation
 //   dr = (grad s - r / T) dt + sqrt(2 / T) dW.
 // Without grad s, parcels would gather where the air is calm (Wilson et al. 1983; Thomson 1987).

@@ -21,6 +21,34 @@ Vec3 band_wind_m_s(const scene::Layout& layout, std::span<const WindBand> bands,
   return sum_m_s;
 }
 
+// A flow holds the velocity of a cell's centre right up to a wall. Here its part across a closed
+// face fades to nothing at that face, or air would seem to blow out of roofs and keep flakes off.
+Vec3 without_leaks(const AirGrid& grid, Vec3 point_m, Vec3 wind_m_s) {
+  const Cell home = grid.cell_at(point_m);
+  const auto kept = [&](const Axis& axis, Index n, float place, const Field<float>& area_m2,
+                        Index step) {
+    const float from_centre = 2 * (place - axis.centre(n)) / axis.width(n);
+    const bool closed = area_m2[from_centre > 0 ? home.at + step : home.at] == 0;
+    return closed ? std::max(1 - std::abs(from_centre), 0.0F) : 1;
+  };
+  const float level = grid.level_at(point_m);
+  const bool over_floor = level < grid.levels.centre(0);  // where the wind follows the slope
+  return {wind_m_s.x * kept(grid.x_m, home.i, point_m.x, grid.area_x_m2, 1),
+          wind_m_s.y * kept(grid.y_m, home.j, point_m.y, grid.area_y_m2, grid.lattice.step_north()),
+          wind_m_s.z * (over_floor ? 1
+                                   : kept(grid.levels, home.k, level, grid.area_z_m2,
+                                          grid.lattice.step_up()))};
+}
+
+flakes::LocalAir resolved_air(const Simulation& simulation, Vec3 point_m) {
+  const AirFlow* flow = simulation.air_flow();
+  if (flow == nullptr) return {simulation.wind_m_s(point_m)};
+  const float scale_m_s = simulation.air_flow_scale_m_s();
+  return {without_leaks(*flow->grid, point_m, simulation.wind_m_s(point_m)),
+          scale_m_s * scale_m_s * flow->turbulent_energy_at_m2_s2(point_m),
+          scale_m_s * flow->eddy_viscosity_m2_s[flow->grid->cell_at(point_m).at]};
+}
+
 }  // namespace
 
 flakes::Setting flurry_in(const Simulation& simulation, const scene::Bounds& box,
@@ -37,14 +65,8 @@ flakes::Setting flurry_in(const Simulation& simulation, const scene::Bounds& box
   // Fine enough for the wind's shear over the ground; the box limits the number of cells.
   setting.air_cell_m = std::min(static_cast<float>(scene.grid().cell_m) / 2, 0.25F);
   setting.air_at = [&simulation, added = std::vector(bands.begin(), bands.end())](Vec3 point_m) {
-    flakes::LocalAir air{simulation.wind_m_s(point_m) +
-                         band_wind_m_s(simulation.scene().layout, added, point_m)};
-    if (const AirFlow* flow = simulation.air_flow()) {
-      const float scale_m_s = simulation.air_flow_scale_m_s();
-      air.turbulent_energy_m2_s2 = scale_m_s * scale_m_s * flow->turbulent_energy_at_m2_s2(point_m);
-      air.eddy_viscosity_m2_s =
-          scale_m_s * flow->eddy_viscosity_m2_s[flow->grid->cell_at(point_m).at];
-    }
+    flakes::LocalAir air = resolved_air(simulation, point_m);
+    air.wind_m_s = air.wind_m_s + band_wind_m_s(simulation.scene().layout, added, point_m);
     return air;
   };
   return setting;

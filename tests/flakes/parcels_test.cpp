@@ -79,16 +79,19 @@ TEST(Parcel, SplitsOnTheTrueShapeAndNotOnItsBoundingBox) {
   EXPECT_EQ(drop_on(awning, 0, 0), std::pair(4, 0.75));
 }
 
-TEST(Parcel, ReachesItsFallSpeedAndTheWindAsDragSays) {
+// From rest, v = -w tanh(g t / w).
+TEST(Parcel, ReachesItsFallSpeedAsQuadraticDragSays) {
   const scene::Scene scene = scene::build_scene(flat_layout(16, 16, 0.5));
-  Flakes snow(scene, without_flutter(), even_air(scene, {{2, 0, 0}}));
-  Parcel parcel;
-  parcel.position_m = {0, 0, 3};
-  snow.release(parcel);
-  snow.advance(0.2);
-  const double reached = 1 - std::exp(-0.2 * gravity_m_s2);
-  EXPECT_NEAR(snow.parcels()[0].velocity_m_s.x, 2 * reached, 1e-5);
-  EXPECT_NEAR(snow.parcels()[0].velocity_m_s.z, -reached, 1e-5);
+  const auto error_m_s = [&](int steps, double time_s) {
+    Flakes snow(scene, without_flutter(), even_air(scene));
+    Parcel parcel;
+    parcel.position_m = {0, 0, 3};
+    snow.release(parcel);
+    for (int step = 0; step < steps; ++step) snow.advance(time_s / steps);
+    return std::abs(snow.parcels()[0].velocity_m_s.z + std::tanh(gravity_m_s2 * time_s));
+  };
+  EXPECT_NEAR(std::log2(error_m_s(10, 0.1) / error_m_s(20, 0.1)), 1, 0.1);
+  EXPECT_LT(error_m_s(30, 2), 1e-6);
 }
 
 // Taylor (1921): the variance is 2 K (t - T (1 - exp(-t / T))). Light parcels have no inertia.
@@ -213,10 +216,6 @@ Agreement compare_landings(scene::Layout layout, double wind_m_s) {
     const double a =
         (snow.landed_kg(site) - before_kg[site]) / scene.grid().cell_area_m2() / duration_s;
     const double b = run->columns().swe_kg_m2(site) / 3600;
-    if (getenv("MAP")) {
-      if (site % 20 == 0) std::printf("\n");
-      std::printf("%3.0f/%-3.0f ", a * 180000, b * 180000);
-    }
     if (!scene.meets_air(site)) continue;
     const std::array terms{1.0, a, b, a * a, b * b, a * b};
     std::ranges::transform(sums, terms, sums.begin(), std::plus{});
