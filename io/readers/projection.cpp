@@ -15,6 +15,11 @@ namespace nivis::io {
 namespace {
 
 std::string local_crs(MapPoint longitude_latitude) {
+  if (!(std::abs(longitude_latitude[0]) <= 360 && std::abs(longitude_latitude[1]) <= 90)) {
+    throw InputError(
+        fmt::format("The point {}, {} is not a longitude and a latitude. Check its crs.",
+                    longitude_latitude[0], longitude_latitude[1]));
+  }
   return *parse_crs(fmt::format("+proj=tmerc +lon_0={:.7f} +lat_0={:.7f} +datum=WGS84 +units=m",
                                 longitude_latitude[0], longitude_latitude[1]));
 }

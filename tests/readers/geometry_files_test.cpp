@@ -101,6 +101,8 @@ TEST(Projection, GridNorthIsApartFromTrueNorth) {
   EXPECT_NEAR(grid_north_deg(utm, reprojected(MapPoint{11, 30}, longitude_latitude_crs(), utm)), 1,
               0.002);
   EXPECT_EQ(metric_crs(utm, {500'000, 5'000'000}), utm);
+  EXPECT_THAT(refusal([] { metric_crs(longitude_latitude_crs(), {500'000, 5'000'000}); }),
+              Says("Check its crs"));
 }
 
 TEST(Projection, StretchedMetresAndFeetAreReplaced) {
