@@ -314,6 +314,34 @@ TEST(GroundCover, KeepsTheVolumeOfAnyPatchySnow) {
   }));
 }
 
+// Any vertical line enters through a top and leaves through a bottom below it, once at most.
+TEST(GroundCover, DoesNotCrossItselfOnHillsUpToTheScenesEdge) {
+  const scene::Scene world = scene::build_scene(
+      terrain_layout(12, 12, 1, [](double x, double y) { return std::sin(x) * std::cos(y / 2); }));
+  const std::vector<float> zero(world.site_count());
+  std::vector<float> depth_m;
+  for (const Vec3 site_m : world.surfaces.position_m)
+    depth_m.push_back(std::max(site_m.z + 0.3F, 0.0F));
+  const TriangleMesh snow = Cover(world, {}).meshes({depth_m, zero, zero, zero}).snow.mesh;
+  EXPECT_TRUE(is_closed(snow));
+  const scene::RayTracer rays(snow);
+  Index covered = 0;
+  for (Index k = 0; k < 10000; ++k) {
+    const auto [row, column] = std::div(k, 100);
+    Vec3 point_m{0.1211F * static_cast<float>(column) - 5.994F,
+                 0.1211F * static_cast<float>(row) - 5.996F, 4};
+    std::vector<bool> faces_up;
+    while (const auto hit = rays.first_hit({point_m, {0, 0, -1}})) {
+      faces_up.push_back(scene::area_vector_m2(snow, hit->triangle).z > 0);
+      point_m.z -= hit->distance_m + 1e-5F;
+    }
+    if (faces_up.empty()) continue;
+    ++covered;
+    ASSERT_EQ(faces_up, (std::vector<bool>{true, false})) << point_m.x << ", " << point_m.y;
+  }
+  EXPECT_GT(covered, 5000);
+}
+
 TEST(ObjectCover, DustsASpireAsTheSnowRoundItGrows) {
   scene::Layout layout = flat_layout(12, 12, 1);
   for (Vec3& corner_m : add_box(layout, {-1, -1, 0}, {1, 1, 6}).mesh.vertices_m) {
