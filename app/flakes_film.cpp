@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "io/render/animation.hpp"
 #include "io/render/flake_pictures.hpp"
+#include "io/scenario/memory.hpp"
 #include "io/writers/files.hpp"
 #include "io/writers/mesh_writer.hpp"
 #include "solver/flakes/shapes.hpp"
@@ -58,6 +59,16 @@ void require_room(const FlakeOptions& options, const fs::path& folder) {
       fmt::format("the frames need {:.1f} GB, and {} has {:.1f}.\nAsk for fewer --frames, "
                   "--parcels or --formats.",
                   bytes / 1e9, folder.string(), free_bytes / 1e9));
+}
+
+void require_memory(const FlakeOptions& options, const io::Scenario& scenario) {
+  constexpr double bytes_a_parcel = 350;  // in flight, and in the copies that are written
+  const double bytes = scenario.memory_bytes + options.parcels * bytes_a_parcel;
+  if (bytes < io::available_memory_bytes()) return;
+  throw InputError(
+      fmt::format("the run and its parcels need {:.1f} GB of memory, and there are {:.1f}.\nAsk "
+                  "for fewer --parcels.",
+                  bytes / 1e9, io::available_memory_bytes() / 1e9));
 }
 
 void run_until(simulation::Simulation& simulation, Time moment) {
@@ -139,7 +150,8 @@ void print_summary(const io::FlakeSummary& summary, const flakes::Flakes& snow,
   const flakes::Flake& flake = summary.flake;
   fmt::print(
       "At {}, {:.2g} mm/h falls as {} flakes of {:.1f} mm, at {:.2f} m/s. Their crystals are of "
-      "{:.2g} mm; habit: {}.\n{} frames of about {} points, each for {:.0f} flakes, are in {}\n",
+      "{:.2g} mm; habit: {}.\nFrames: {}. Points in the last: {}. Flakes to a point: "
+      "{:.0f}.\nResults are in {}\n",
       to_iso8601(summary.time), 3600 * summary.snowfall_kg_m2s, flake.wet ? "wet" : "dry",
       1e3 * flake.size_m, flake.fall_speed_m_s, 1e3 * flake.crystal.size_m(),
       name_of(flake.crystal.habit()), summary.frames, snow.parcels().size(),
@@ -157,6 +169,7 @@ void film_flakes(const FlakeOptions& options) {
   const fs::path folder =
       (output.empty() ? fs::path("results") / scenario.name : output) / "flakes";
   require_room(options, folder);
+  require_memory(options, scenario);
   io::claim_flake_folder(folder);
 
   simulation::Simulation simulation(scenario.layout, scenario.forcing, scenario.params,

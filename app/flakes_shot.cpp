@@ -77,7 +77,7 @@ Time parse_moment(const std::string& text) {
   const std::optional<io::WrittenTime> written = io::parse_time(text);
   if (!written || written->order_open || !written->local(io::DateOrder::day_first)) {
     throw InputError(
-        fmt::format("--at {} is not a time that can be read in one way only.\nWrite it like "
+        fmt::format("--at {} is no time, or can be read in two ways.\nWrite it like "
                     "2025-01-15T06:00+01:00; without an offset it is UTC.",
                     text));
   }

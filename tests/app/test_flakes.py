@@ -131,7 +131,7 @@ def test_a_second_call_replaces_its_own_files_and_no_others(tmp_path):
 
 @pytest.mark.parametrize("options, words", [
     (("--at", "2025-02-01T00:00Z"), "outside the scenario"),
-    (("--at", "01/10/2025"), "one way only"),
+    (("--at", "01/10/2025"), "two ways"),
     (("--set", "weather.snowfall_mm_h=0"), "no snow falls"),
     (("--set", "weather.snowfall_mm_h=[[0,0],[6,0],[9,2]]", "--at", "2025-01-10T01:00Z"),
      "snows hardest at 2025-01-10T12:00"),

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <set>
 
-#include "solver/column/columns.hpp"
 #include "solver/flakes/shapes.hpp"
 #include "solver/flakes/tumbling.hpp"
 #include "solver/grid/threads.hpp"
@@ -192,55 +191,15 @@ TEST(Flakes, AreCarriedByAWindBand) {
   EXPECT_GT(snow.landed_kg(run->scene().grid().column_at(-2.25 + 1.5 * 2, 0.25)), 0);
 }
 
-struct Agreement {
-  double correlation;
-  double mean_ratio;
-  double rms;  // of the difference, over the mean
-};
-
-// Of the snow on each site, by parcels and by the drift process.
-Agreement compare_landings(scene::Layout layout, double wind_m_s) {
-  constexpr double duration_s = 40;
-  const auto run = snowy_hour(std::move(layout), wind_m_s, 0.5);
-  const scene::Scene& scene = run->scene();
-  Setting setting = simulation::flurry_in(*run, {{-10, -8, -0.1F}, {10, 8, 7}}, {});
-  setting.parcels = 6e4;
-  Flakes snow(scene, {}, setting);
-  snow.advance(5);
-  Field<double> before_kg;
-  for (Index site = 0; site < scene.site_count(); ++site) before_kg.push_back(snow.landed_kg(site));
-  snow.advance(duration_s);
-
-  std::array<double, 6> sums{};  // of 1, a, b, aa, bb and ab
-  for (Index site = 0; site < scene.site_count(); ++site) {
-    const double a =
-        (snow.landed_kg(site) - before_kg[site]) / scene.grid().cell_area_m2() / duration_s;
-    const double b = run->columns().swe_kg_m2(site) / 3600;
-    if (!scene.meets_air(site)) continue;
-    const std::array terms{1.0, a, b, a * a, b * b, a * b};
-    std::ranges::transform(sums, terms, sums.begin(), std::plus{});
-  }
-  const auto [n, a, b, aa, bb, ab] = sums;
-  const Agreement found{(n * ab - a * b) / std::sqrt((n * aa - a * a) * (n * bb - b * b)), a / b,
-                        std::sqrt(n * (aa - 2 * ab + bb)) / b};
-  std::printf("r = %.3f, ratio of means %.3f, rms %.3f\n", found.correlation, found.mean_ratio,
-              found.rms);
-  return found;
-}
-
 TEST(Flakes, LandRoundARaisedBlockWhereTheDriftProcessPutsSnow) {
-  scene::Layout layout = flat_layout(20, 16, 1);
-  add_box(layout, {-5, -3, 1.5}, {1, 3, 3.5});
-  const Agreement found = compare_landings(std::move(layout), 3);
+  const Agreement found = compare_landings({raised_block}, 2);
   EXPECT_GT(found.correlation, 0.9);
   EXPECT_NEAR(found.mean_ratio, 1, 0.05);
 }
 
 // Here the drift process lays an even sheet, with which nothing can correlate.
 TEST(Flakes, LandEvenlyRoundASolidBlock) {
-  scene::Layout layout = flat_layout(20, 16, 1);
-  add_box(layout, {-5, -2, 0}, {-1, 2, 3});
-  const Agreement found = compare_landings(std::move(layout), 3);
+  const Agreement found = compare_landings({solid_block}, 2);
   EXPECT_LT(found.rms, 0.15);
   EXPECT_NEAR(found.mean_ratio, 1, 0.05);
 }
