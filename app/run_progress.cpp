@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/log.hpp"
 
@@ -15,6 +16,7 @@ using namespace std::chrono_literals;
 
 constexpr const char* wipe_line = "\r\033[K";
 constexpr int bar_width = 30;
+constexpr double least_to_foretell = 0.05;
 
 }  // namespace
 
@@ -38,11 +40,15 @@ Progress::~Progress() {
 
 void Progress::show(Time reached) {
   const Clock::time_point now = Clock::now();
-  if (now < next_) return;
-  const std::chrono::duration<double> spent = now - began_;
   const double done = std::chrono::duration<double>(reached - from_) / (to_ - from_);
-  const std::string text = fmt::format("{:3.0f} %  {}  {} left", 100 * done, to_iso8601(reached),
-                                       duration_text(spent.count() * (1 - done) / done));
+  if (done > 1.5 * later_.done) earlier_ = std::exchange(later_, {now, done});
+  if (now < next_) return;
+  std::string text = fmt::format("{:3.0f} %  {}", 100 * done, to_iso8601(reached));
+  if (done > least_to_foretell) {
+    const std::chrono::duration<double> spent = now - earlier_.time;
+    text += fmt::format("  about {} left",
+                        duration_text(spent.count() * (1 - done) / (done - earlier_.done)));
+  }
   if (on_terminal_) {
     const std::string filled(std::lround(done * bar_width), '=');
     fmt::print(stderr, "{}[{:{}}] {}", wipe_line, filled, bar_width, text);

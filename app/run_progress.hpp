@@ -23,6 +23,13 @@ class Progress {
   bool on_terminal_;
   Clock::time_point began_ = Clock::now();
   Clock::time_point next_;
+  // The pace is taken over the later part of the run, since the first steps solve all the winds.
+  struct Mark {
+    Clock::time_point time;
+    double done = 0;
+  };
+  Mark earlier_{began_};
+  Mark later_{began_};
 };
 
 // "45 s", "12 min" or "2 h 05 min"

@@ -23,9 +23,10 @@ Drift::Drift(const scene::Scene& scene, const Params& params)
       air_(scene.grid()),
       deposit_kg_m2s_(scene.site_count()) {
   for (Field<float>* field :
-       {&upwind_loss_kg_m2_, &upwind_supply_kg_m2s_, &holding_m_, &friction_m_s_,
-        &loose_threshold_m_s_, &bonded_threshold_m_s_, &supply_kg_m2s_, &smoothness_,
-        &layer_height_m_, &eroding_kg_ms_, &carrying_kg_ms_, &settling_m_, &saturation_kg_m3_}) {
+       {&upwind_loss_kg_m2_, &upwind_supply_kg_m2s_, &holding_m_, &central_friction_m_s_,
+        &friction_m_s_, &loose_threshold_m_s_, &bonded_threshold_m_s_, &supply_kg_m2s_,
+        &loose_kg_m2s_, &smoothness_, &layer_height_m_, &eroding_kg_ms_, &carrying_kg_ms_,
+        &settling_m_, &saturation_kg_m3_}) {
     field->resize(scene.site_count());
   }
   for (Index site = 0; site < scene.site_count(); ++site) {
@@ -41,10 +42,10 @@ Progress Drift::advance(const Inputs& inputs, double least_s, double most_s,
   blowing_ = inputs.flow && survey_snow(inputs, most_s, columns);
   if (!blowing_) return {{}, most_s};
   find_loads(inputs, columns);
-  Crossing edges_kg_s =
-      saltation_.solve({inputs.flow->heading_x, inputs.flow->heading_y, columns.snow_depth_m(),
-                        eroding_kg_ms_, carrying_kg_ms_, settling_m_, supply_kg_m2s_, upwind_supply_kg_m2s_},
-                       inputs.downwind);
+  Crossing edges_kg_s = saltation_.solve(
+      {inputs.flow->heading_x, inputs.flow->heading_y, columns.snow_depth_m(), eroding_kg_ms_,
+       carrying_kg_ms_, settling_m_, supply_kg_m2s_, loose_kg_m2s_, upwind_supply_kg_m2s_},
+      inputs.downwind);
   edges_kg_s += suspend(inputs, most_s);
 
   const double fastest_m_s =
@@ -59,39 +60,61 @@ Progress Drift::advance(const Inputs& inputs, double least_s, double most_s,
           dt_s};
 }
 
+// A site's flux crosses its downwind sides, so on the ground the wind is taken there. The wind at
+// its centre would shift every drift by half a cell.
+void Drift::find_friction(const Inputs& inputs, const column::Columns& columns) {
+  const AirFlow& flow = *inputs.flow;
+  for_each(scene_.site_count(),
+           [central = central_friction_m_s_.data(), friction = friction_m_s_.data(),
+            wind = flow.friction_velocity_m_s.data(),
+            speed = inputs.speed_m_s](Index s) { central[s] = friction[s] = speed * wind[s]; });
+  exposure_.apply(flow.grid, inputs.downwind, columns.snow_depth_m(), central_friction_m_s_);
+  for_each(scene_.column_count(),
+           [count = scene_.column_count(), x = flow.heading_x.data(), y = flow.heading_y.data(),
+            central = central_friction_m_s_.data(), friction = friction_m_s_.data(),
+            rows = scene_.sites.neighbours.data()](Index s) {
+             const auto rise_m_s = [&](Index to) {
+               return central[to >= 0 && to < count ? to : s] - central[s];
+             };
+             const float along_x = std::abs(x[s]);
+             const float along_y = std::abs(y[s]);
+             friction[s] = central[s] + (along_x * rise_m_s(rows[s][scene::along_x(x[s])]) +
+                                         along_y * rise_m_s(rows[s][scene::along_y(y[s])])) /
+                                            (2 * (along_x + along_y) + 1e-20F);
+           });
+}
+
 // Returns whether any snow can move.
 bool Drift::survey_snow(const Inputs& inputs, double dt_s, const column::Columns& columns) {
   const float gust = 1 + gust_deviations * static_cast<float>(params_.gustiness);
   const auto fixed_m_s = static_cast<float>(params_.threshold_m_s.value_or(0));
-  for_each(scene_.site_count(),
-           [friction = friction_m_s_.data(), wind = inputs.flow->friction_velocity_m_s.data(),
-            speed = inputs.speed_m_s](Index s) { friction[s] = speed * wind[s]; });
-  exposure_.apply(inputs.flow->grid, inputs.downwind, columns.snow_depth_m(), friction_m_s_);
-  const float margin_m_s =
-      max_of(scene_.site_count(),
-             [=, friction = friction_m_s_.data(), loose = loose_threshold_m_s_.data(),
-              air = inputs.air_temperature_K.data()](Index s) {
-               loose[s] = fixed_m_s > 0 ? fixed_m_s : loose_threshold_m_s(air[s]);
-               return gust * friction[s] - loose[s];
-             });
+  find_friction(inputs, columns);
+  const float margin_m_s = max_of(
+      scene_.site_count(), [=, friction = friction_m_s_.data(), loose = loose_threshold_m_s_.data(),
+                            air = inputs.air_temperature_K.data()](Index s) {
+        loose[s] = fixed_m_s > 0 ? fixed_m_s : loose_threshold_m_s(air[s]);
+        return gust * friction[s] - loose[s];
+      });
   if (margin_m_s <= 0) return false;
 
   const auto moving = sum_over_ranges(scene_.site_count(), loop_block, [&](Index begin, Index end) {
     Index count = 0;
     for (Index s = begin; s < end; ++s) {
-      count += static_cast<Index>(survey_site(s, gust * friction_m_s_[s], dt_s, columns));
+      count += static_cast<Index>(
+          survey_site(s, gust * friction_m_s_[s], inputs.snowfall_kg_m2s[s], dt_s, columns));
     }
     return count;
   });
   return moving > 0;
 }
 
-bool Drift::survey_site(Index s, float gust_m_s, double dt_s, const column::Columns& columns) {
+bool Drift::survey_site(Index s, float gust_m_s, float snowfall_kg_m2s, double dt_s,
+                        const column::Columns& columns) {
   const float depth_m = columns.snow_depth_m()[s];
   smoothness_[s] = depth_m >= holding_m_[s] ? 1 : depth_m / holding_m_[s];
   if (scene_.lake_of(s) != scene::none) smoothness_[s] = columns.is_open_water(s) ? 0 : 1;
   bonded_threshold_m_s_[s] = out_of_reach_m_s;
-  supply_kg_m2s_[s] = upwind_supply_kg_m2s_[s] = 0;
+  supply_kg_m2s_[s] = loose_kg_m2s_[s] = upwind_supply_kg_m2s_[s] = 0;
   if (depth_m <= holding_m_[s]) {
     upwind_loss_kg_m2_[s] = 0;
     return false;
@@ -101,10 +124,13 @@ bool Drift::survey_site(Index s, float gust_m_s, double dt_s, const column::Colu
   const column::TopSnow top = columns.top_snow(s);
   const auto threshold_m_s = static_cast<float>(params_.threshold_m_s.value_or(
       bonded_threshold_m_s(loose_threshold_m_s_[s], top.age_days, top.density_kg_m3)));
-  if (top.wetness > wet_share || gust_m_s <= threshold_m_s) return false;
+  if (top.wetness > wet_share || (gust_m_s <= threshold_m_s && snowfall_kg_m2s == 0)) return false;
   bonded_threshold_m_s_[s] = threshold_m_s;
-  const double free_kg_m2 = std::min(1 - holding_m_[s] / depth_m, 0.999F) * columns.snow_water_kg_m2()[s];
+  const double free_kg_m2 =
+      std::min(1 - holding_m_[s] / depth_m, 0.999F) * columns.snow_water_kg_m2()[s];
   supply_kg_m2s_[s] = static_cast<float>(free_kg_m2 / dt_s);
+  loose_kg_m2s_[s] = std::min(snowfall_kg_m2s, supply_kg_m2s_[s]);
+  if (gust_m_s <= threshold_m_s) supply_kg_m2s_[s] = loose_kg_m2s_[s];
   upwind_supply_kg_m2s_[s] =
       static_cast<float>(std::max(free_kg_m2 - upwind_loss_kg_m2_[s], 0.0) / dt_s);
   return true;

@@ -34,8 +34,9 @@ class Drift {
   [[nodiscard]] float surface_flux_kg_ms(Index site) const;
 
  private:
+  void find_friction(const Inputs& inputs, const column::Columns& columns);
   [[nodiscard]] bool survey_snow(const Inputs& inputs, double dt_s, const column::Columns& columns);
-  [[nodiscard]] bool survey_site(Index s, float gust_m_s, double dt_s,
+  [[nodiscard]] bool survey_site(Index s, float gust_m_s, float snowfall_kg_m2s, double dt_s,
                                  const column::Columns& columns);
   void find_loads(const Inputs& inputs, const column::Columns& columns);
   [[nodiscard]] Crossing suspend(const Inputs& inputs, double dt_s);
@@ -55,10 +56,12 @@ class Drift {
 
   // One value a site.
   Field<float> holding_m_;  // kept by stones and plants
-  Field<float> friction_m_s_;
+  Field<float> central_friction_m_s_;
+  Field<float> friction_m_s_;  // where the drift leaves the site
   Field<float> loose_threshold_m_s_;
   Field<float> bonded_threshold_m_s_;
   Field<float> supply_kg_m2s_;
+  Field<float> loose_kg_m2s_;
   Field<float> upwind_supply_kg_m2s_;
   Field<float> smoothness_;  // 0 where the surface traps all that arrives
   Field<float> layer_height_m_;

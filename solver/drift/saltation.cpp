@@ -8,10 +8,6 @@
 namespace nivis::drift {
 namespace {
 
-constexpr Index east = 0;
-constexpr Index north = 2;
-constexpr Index west = 4;
-constexpr Index south = 6;
 constexpr Index aloft = -3;         // in place of a neighbour: over a drop, into the air
 constexpr float step_cells = 1.5F;  // a greater rise or fall at an object is a step
 constexpr int most_sweeps = 60;
@@ -37,7 +33,7 @@ Crossing Saltation::solve(const SaltationInputs& inputs, Vec3 downwind) {
       routes_[site] = route(inputs, site);
       in_kg_s_[site] = imported_kg_s_[site] = import_kg_s(inputs, site);
       out_kg_s_[site] = 0;
-      stale_[site] = static_cast<std::uint8_t>(inputs.eroding_kg_ms[site] > 0);
+      stale_[site] = static_cast<std::uint8_t>(inputs.supply_kg_m2s[site] > 0);
       imported.add(in_kg_s_[site]);
     }
     return imported;
@@ -82,8 +78,7 @@ Saltation::Route Saltation::route(const SaltationInputs& inputs, Index site) con
   };
   const std::array heading{inputs.heading_x[site], inputs.heading_y[site]};
   const auto& neighbours = scene_.sites.neighbours[site];
-  Route way{{neighbours[heading[0] > 0 ? east : west], neighbours[heading[1] > 0 ? north : south]},
-            {}};
+  Route way{{neighbours[scene::along_x(heading[0])], neighbours[scene::along_y(heading[1])]}, {}};
   for (const int axis : {0, 1}) {
     const Index to = way.to[axis];
     const bool on_ground = site < scene_.column_count() && to < scene_.column_count();
@@ -103,10 +98,15 @@ double Saltation::import_kg_s(const SaltationInputs& inputs, Index site) const {
   const auto& neighbours = scene_.sites.neighbours[site];
   const float x = inputs.heading_x[site];
   const float y = inputs.heading_y[site];
-  const double open_share = (neighbours[x > 0 ? west : east] == scene::outside ? std::abs(x) : 0) +
-                            (neighbours[y > 0 ? south : north] == scene::outside ? std::abs(y) : 0);
-  return cell_m * std::min(open_share * inputs.eroding_kg_ms[site],
-                           inputs.upwind_supply_kg_m2s[site] * params_.upwind_fetch_m);
+  const double open_share = (neighbours[scene::along_x(-x)] == scene::outside ? std::abs(x) : 0) +
+                            (neighbours[scene::along_y(-y)] == scene::outside ? std::abs(y) : 0);
+  const auto fed_kg_ms = [&](float limit_kg_ms, float supply_kg_m2s) {
+    return std::min(open_share * limit_kg_ms, supply_kg_m2s * params_.upwind_fetch_m);
+  };
+  const float supply_kg_m2s = inputs.upwind_supply_kg_m2s[site];
+  return cell_m * std::max(fed_kg_ms(inputs.eroding_kg_ms[site], supply_kg_m2s),
+                           fed_kg_ms(inputs.carrying_kg_ms[site],
+                                     std::min(inputs.loose_kg_m2s[site], supply_kg_m2s)));
 }
 
 // Returns whether any flux changed.
@@ -134,10 +134,15 @@ bool Saltation::update(const SaltationInputs& inputs, Index site) {
   const double area_m2 = scene_.grid().cell_area_m2();
   const double path_m = area_m2 / width_m;
   const double in_kg_s = in_kg_s_[site];
-  const double lack_kg_s = std::max(inputs.eroding_kg_ms[site] * width_m - in_kg_s, 0.0);
+  const auto lifted_kg_s = [&](float limit_kg_ms, float supply_kg_m2s) {
+    const double lack_kg_s = std::max(limit_kg_ms * width_m - in_kg_s, 0.0);
+    return std::min(lack_kg_s * path_m / (path_m + params_.erosion_length_m),
+                    supply_kg_m2s * area_m2);
+  };
   const double surplus_kg_s = std::max(in_kg_s - inputs.carrying_kg_ms[site] * width_m, 0.0);
-  const double gain_kg_s = std::min(lack_kg_s * path_m / (path_m + params_.erosion_length_m),
-                                    inputs.supply_kg_m2s[site] * area_m2);
+  const double gain_kg_s =
+      std::max(lifted_kg_s(inputs.eroding_kg_ms[site], inputs.supply_kg_m2s[site]),
+               lifted_kg_s(inputs.carrying_kg_ms[site], inputs.loose_kg_m2s[site]));
   const double out_kg_s =
       in_kg_s + gain_kg_s - surplus_kg_s * path_m / (path_m + inputs.settling_m[site]);
 

@@ -20,6 +20,7 @@ struct SaltationInputs {
   std::span<const float> carrying_kg_ms;        // the flux above which snow is dropped
   std::span<const float> settling_m;            // the way over which it is dropped
   std::span<const float> supply_kg_m2s;         // the fastest that the site can give
+  std::span<const float> loose_kg_m2s;          // of that, what has just fallen and has no bonds
   std::span<const float> upwind_supply_kg_m2s;  // and the snowfield beyond a site on the edge
 };
 

@@ -17,6 +17,10 @@ inline constexpr Index directions = 8;
 inline constexpr std::array<Index, directions> step_east{1, 1, 0, -1, -1, -1, 0, 1};
 inline constexpr std::array<Index, directions> step_north{0, 1, 1, 1, 0, -1, -1, -1};
 
+// The step along each axis that has this sign.
+constexpr Index along_x(float sign) { return sign > 0 ? 0 : 4; }
+constexpr Index along_y(float sign) { return sign > 0 ? 2 : 6; }
+
 // In place of a neighbour.
 inline constexpr Index wall = -1;
 inline constexpr Index outside = -2;

@@ -101,7 +101,15 @@ TEST(Drift, BareGroundAndCrustGiveNoSnow) {
   Storm storm(flat_layout(20, 8, 5));
   EXPECT_EQ(storm.blow(15, hour_s).water_kg.gross, 0);
   storm.lay_everywhere(0.5F, 500);
+  storm.falling_kg_m2s = storm.everywhere(0);
   EXPECT_EQ(storm.blow(15, hour_s).water_kg.gross, 0);
+}
+
+TEST(Drift, WhatFallsOnACrustInAGaleBlowsOnAndTakesNothingWithIt) {
+  Storm storm(flat_layout(20, 8, 5), {.upwind_fetch_m = 0});
+  storm.lay_everywhere(0.5F, 500);
+  storm.blow(15, hour_s);
+  EXPECT_NEAR(storm.columns.swe_kg_m2(storm.ground_at(0, 0)), 250 - 1, 0.01);
 }
 
 TEST(Drift, WindOverARidgeScoursTheCrestLoadsTheLeeAndLosesNothing) {

@@ -1,5 +1,7 @@
 // CPU time of the heat step on one thread, against its two peers.
+// heat_benchmark [NS]: with laplacianFoam's time a cell and step, as measured on this machine.
 #include <cstdio>
+#include <cstdlib>
 #include <ctime>
 
 #include "solver/column/state.hpp"
@@ -16,7 +18,7 @@ double nanoseconds_a_step(Rig& rig, const RigWeather& weather, int steps) {
 }
 
 // laplacianFoam's case: 128^3 voxels of 5 cm, whose top is warmed by 1 K for 24 hourly steps.
-void conduction() {
+void conduction(double peer_ns) {
   scene::Layout layout = with_plain_solid(flat_layout(128, 128, 0.05));
   layout.layer_m = 0.05;
   Rig rig(std::move(layout), held_at_air_temperature(1));
@@ -29,8 +31,9 @@ void conduction() {
     error_K = std::max(error_K, std::abs(rig.temperature_C(0, depth_m) - exact_C));
   }
   std::printf(
-      "conduction: %.2f ns a voxel and step, error %.2f %% (laplacianFoam: 196 ns, 0.7 %%)\n",
-      cost_ns, 100 * error_K);
+      "conduction: %.2f ns a voxel and step, error %.2f %% (laplacianFoam: %.0f ns, 0.7 %%): %.0f "
+      "times as fast\n",
+      cost_ns, 100 * error_K, peer_ns, peer_ns / cost_ns);
 }
 
 // FSM2's case is 200 columns. Here all have snow, in all six layers, and all the ground below.
@@ -62,9 +65,9 @@ void nine_days() {
 }  // namespace
 }  // namespace nivis
 
-int main() {
+int main(int count, char** arguments) {
   nivis::set_thread_count(1);
-  nivis::conduction();
+  nivis::conduction(count > 1 ? std::strtod(arguments[1], nullptr) : 196);
   nivis::snow_columns();
   nivis::nine_days();
 }
