@@ -8,7 +8,7 @@ namespace nivis::drift {
 struct Params {
   std::optional<double> flake_fall_speed_m_s{};
   double grain_fall_speed_m_s = 0.7;
-  std::optional<double> threshold_m_s;
+  std::optional<double> threshold_m_s{};
   double gustiness = 0.15;
   double erosion_length_m = 20;
   double deposition_length_m = 2;
@@ -72,16 +72,16 @@ struct AvalancheParams {
     each(critical_slope_deg,
          Param("critical_slope_deg", "degree", {10, 85}, "Steepest slope of the snow's surface",
                "Angle of repose of loose snow, 37 to 53 degrees by grain size"));
-    each(release_slope_deg,
-         Param("release_slope_deg", "degree", {0, 90}, "Slope from which new snow begins to run off",
-               "McClung and Schaerer (2006); EN 1991-1-3 has the same for roofs"));
+    each(
+        release_slope_deg,
+        Param("release_slope_deg", "degree", {0, 90}, "Slope from which new snow begins to run off",
+              "McClung and Schaerer (2006); EN 1991-1-3 has the same for roofs"));
     each(run_out_slope_deg,
          Param("run_out_slope_deg", "degree", {5, 90},
                "Slope on which half of the running snow stops; 5 degrees less stops all",
                "Small slides stop at their angle of friction (McClung and Schaerer 2006)"));
     each(bare_slope_deg,
-         Param("bare_slope_deg", "degree", {10, 90},
-               "Slope from which all new snow runs off",
+         Param("bare_slope_deg", "degree", {10, 90}, "Slope from which all new snow runs off",
                "Bloschl et al. (1991); EN 1991-1-3 has the same for roofs"));
     each(ground_holding_m,
          Param("ground_holding_m", "m", {0, 20},

@@ -87,8 +87,7 @@ TEST(Drift, TotalFluxOnAnOpenFieldIsWithinAFactorOfTwoOfTablers) {
 
 TEST(Drift, AFlatFieldStaysFlatUntilTheSnowfieldUpwindIsSpent) {
   for (const double fetch_m : {300.0, 10.0}) {
-    Storm storm(flat_layout(40, 8, 1),
-                {.threshold_m_s = {}, .upwind_fetch_m = fetch_m, .sublimation = false});
+    Storm storm(flat_layout(40, 8, 1), {.upwind_fetch_m = fetch_m, .sublimation = false});
     storm.lay_everywhere(0.4F, 100);
     for (int hour = 0; hour < 12; ++hour) storm.blow(10, hour_s);
     const auto [least_m, most_m] = std::ranges::minmax(storm.columns.snow_depth_m());
@@ -139,7 +138,7 @@ TEST(Drift, WindOverARidgeScoursTheCrestLoadsTheLeeAndLosesNothing) {
 TEST(Drift, SnowBlownOffARoofFliesOnAndIsAllAccountedFor) {
   scene::Layout layout = flat_layout(80, 40, 0.5);
   add_box(layout, {-12, -4, 0}, {-4, 4, 3});
-  Storm storm(layout, {.threshold_m_s = {}, .sublimation = false});
+  Storm storm(layout, {.sublimation = false});
   for (Index roof = storm.scene.column_count(); roof < storm.scene.site_count(); ++roof) {
     storm.lay(roof, 0.3F, 100);
   }
