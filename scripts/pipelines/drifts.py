@@ -14,7 +14,7 @@ options.ExtractsOutputDirectory = "."
 picture = Picture("drifts")
 scene = WinterScene(picture)
 bounds = dataset("surface").GetBounds()
-picture.look_at(bounds, bearing_deg=150, elevation_deg=30, zoom=1.05)
+picture.look_at(bounds, bearing_deg=150, elevation_deg=27, zoom=1.2)
 width_m = float(np.hypot(bounds[1] - bounds[0], bounds[3] - bounds[2]))
 
 # The wind is NaN outside the air. The calculator makes that zero, where a streamline stops.

@@ -52,6 +52,8 @@ class Picture:
     """A view with the date in its corner, saved as NAME_0001.png and so on."""
 
     def __init__(self, name: str) -> None:
+        if dataset("ground").GetNumberOfPoints() == 1:
+            raise SystemExit("a single column has no scene to draw. Give it a [terrain].")
         self.view = simple.CreateView("RenderView")
         self.view.ViewSize = [1280, 720]
         self.view.OrientationAxesVisibility = 0
@@ -135,7 +137,7 @@ class WinterScene:
 
     def __init__(self, picture: Picture, ground: Proxy | None = None) -> None:
         ground = ground or channel("ground")
-        self._deepest_m = 5 * LEAST_SNOW_M
+        self._white_m = self._blue_m = 5 * LEAST_SNOW_M
         snow = simple.GenerateSurfaceNormals(
             Input=simple.ExtractSurface(Input=on_top_of_snow(ground)), registrationName="snow")
         picture.paint(snow, "snow_depth_m", "Snow depth (m)")
@@ -167,8 +169,9 @@ class WinterScene:
         picture.paint(tiles, "snow_depth_m", "Snow depth (m)")
 
     def update(self) -> None:
-        """The scale only grows, so that a thaw shows as one. It leaves out the very deepest."""
-        depth_m = float(np.percentile(values("ground", "snow_depth_m"), 99.8))
-        self._deepest_m = max(self._deepest_m, depth_m)
-        set_colours("snow_depth_m", [(0, BARE), (LEAST_SNOW_M, SNOW),
-                                     (0.35 * self._deepest_m, SNOW), (self._deepest_m, DEEP_SNOW)])
+        """Usual depths are white and drifts blue. The scale only grows, so that thaws show."""
+        usual_m, deep_m = np.percentile(values("ground", "snow_depth_m"), [50, 99.8])
+        self._white_m = max(self._white_m, usual_m)
+        self._blue_m = max(self._blue_m, deep_m, 1.5 * self._white_m)
+        set_colours("snow_depth_m", [(0, BARE), (LEAST_SNOW_M, SNOW), (self._white_m, SNOW),
+                                     (self._blue_m, DEEP_SNOW)])
