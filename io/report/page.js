@@ -133,7 +133,11 @@ function showMaps({width, height, width_m, shade, fields}) {
     timer = timer ? clearInterval(timer) : setInterval(advance, 400);
     play.textContent = timer ? "Pause" : "Play";
   };
-  slider.value = Math.floor(maps[0].labels.length / 2);
+  // It opens at the time with the most to show.
+  const totals = maps[0].labels.map((_, n) =>
+    maps[0].bytes.subarray(n * width * height, (n + 1) * width * height).reduce((sum, byte) => sum + byte));
+  slider.max = totals.length - 1;
+  slider.value = totals.indexOf(Math.max(...totals));
   draw();
 }
 

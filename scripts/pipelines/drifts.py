@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from paraview import catalyst, simple
 
-from nivis_views import Picture, WinterScene, channel, dataset, points_m, set_colours, values
+from nivis_views import (Picture, WinterScene, channel, dataset, downhill_deg, points_m,
+                         set_colours, values)
 
 STREAMLINES = 36
 
@@ -14,7 +15,7 @@ options.ExtractsOutputDirectory = "."
 picture = Picture("drifts")
 scene = WinterScene(picture)
 bounds = dataset("surface").GetBounds()
-picture.look_at(bounds, bearing_deg=150, elevation_deg=27, zoom=1.2)
+picture.look_at(bounds, downhill_deg() - 30, elevation_deg=27, zoom=1.15)
 width_m = float(np.hypot(bounds[1] - bounds[0], bounds[3] - bounds[2]))
 
 # The wind is NaN outside the air. The calculator makes that zero, where a streamline stops.

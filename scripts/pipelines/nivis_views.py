@@ -38,6 +38,13 @@ def points_m(name: str) -> NDArray[Any]:
     return np.asarray(vtk_to_numpy(dataset(name).GetPoints().GetData()))
 
 
+def downhill_deg() -> float:
+    """The bearing towards which the ground falls overall; south, where it is nearly level."""
+    ground_m = points_m("ground") - points_m("ground").mean(axis=0)
+    east, north = -np.linalg.lstsq(ground_m[:, :2], ground_m[:, 2], rcond=None)[0]
+    return math.degrees(math.atan2(east, north)) if math.hypot(east, north) > 0.05 else 180.0
+
+
 def between(source: Proxy, array: str, low: float, high: float, on: str = "POINTS") -> Proxy:
     return simple.Threshold(
         Input=source, Scalars=[on, array], LowerThreshold=low, UpperThreshold=high)
@@ -78,7 +85,7 @@ class Picture:
         display.Representation = "Surface"
         display.ColorArrayName = ["POINTS", ""]
         display.DiffuseColor = display.AmbientColor = colour
-        display.Ambient, display.Diffuse = 0.3, 0.8
+        display.Ambient, display.Diffuse = 0.25, 0.78
         display.Scale = [1, 1, self.height_scale]
         return display
 

@@ -4,13 +4,13 @@ from typing import Any
 
 from paraview import catalyst
 
-from nivis_views import Picture, WinterScene, dataset
+from nivis_views import Picture, WinterScene, dataset, downhill_deg
 
 options = catalyst.Options()
 options.ExtractsOutputDirectory = "."
 picture = Picture("overview")
 scene = WinterScene(picture)
-picture.look_at(dataset("surface").GetBounds(), bearing_deg=205, elevation_deg=32)
+picture.look_at(dataset("surface").GetBounds(), downhill_deg() + 35, elevation_deg=32)
 
 
 def catalyst_execute(info: Any) -> None:
