@@ -45,7 +45,8 @@ class Thermometer {
       by_column_.push_back(surface);
       ++first_[column_of(surface) + 1];
     }
-    std::ranges::stable_sort(by_column_, {}, column_of);
+    std::ranges::sort(by_column_, {},
+                      [&](Index surface) { return std::pair(column_of(surface), surface); });
     std::partial_sum(first_.begin(), first_.end(), first_.begin());
   }
 
