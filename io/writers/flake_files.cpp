@@ -31,6 +31,7 @@ class AppendedArrays {
   // Returns the element that refers to them.
   template <class T>
   std::string add(std::string_view name, std::string_view type, const std::vector<T>& values) {
+    constexpr std::size_t component_bytes = 4;
     const std::size_t offset = bytes_.size();
     const std::array<std::uint64_t, 1> length{values.size() * sizeof(T)};
     append_bytes<std::uint64_t>(bytes_, length);
@@ -38,7 +39,7 @@ class AppendedArrays {
     return fmt::format(
         R"(<DataArray Name="{}" type="{}" NumberOfComponents="{}" format="appended" offset="{}"/>)"
         "\n",
-        name, type, sizeof(T) / sizeof(float), offset);
+        name, type, sizeof(T) / component_bytes, offset);
   }
   [[nodiscard]] const std::string& bytes() const { return bytes_; }
 

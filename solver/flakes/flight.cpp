@@ -97,7 +97,6 @@ NIVIS_VECTORISED void fly_all(FlightStep step, Batch& batch, std::int32_t* held)
   const Index count = batch.count;
   Batch::Lanes<Index> cell;
   Batch::Vectors share;
-#pragma GCC ivdep
   for (Index n = 0; n < count; ++n) {
     const Place place = step.air.locate(batch.position_m.get(n));
     cell[n] = place.cell;
@@ -107,7 +106,6 @@ NIVIS_VECTORISED void fly_all(FlightStep step, Batch& batch, std::int32_t* held)
   Samples samples;
   for (Index n = 0; n < count; ++n) samples.set(n, step.air.at({cell[n], share.get(n)}));
 
-#pragma GCC ivdep
   for (Index n = 0; n < count; ++n) held[n] = fly_one(step, samples.get(n), batch, n) ? 0 : 1;
 }
 

@@ -15,8 +15,8 @@ SMALL = ("--at", "2025-01-10T02:30+01:00", "--frames", "3", "--parcels", "4000")
 
 
 def flakes(folder, *options, status=0):
-    result = subprocess.run(
-        [program.NIVIS, "flakes", "case.toml", *options], cwd=folder, capture_output=True, text=True)
+    result = subprocess.run([program.NIVIS, "flakes", "case.toml", *options],
+                            cwd=folder, capture_output=True, text=True)
     assert result.returncode == status, result.stderr
     return result
 

@@ -37,13 +37,16 @@ int main(int argc, char** argv) {
   const auto count = static_cast<double>(parcels.size());
   const double gather_start_s = cpu_s();
   Vec3 wind_m_s;
-  for (const flakes::Parcel& parcel : parcels) wind_m_s = wind_m_s + run->wind_m_s(parcel.position_m);
+  for (const flakes::Parcel& parcel : parcels)
+    wind_m_s = wind_m_s + run->wind_m_s(parcel.position_m);
   const double gather_s = cpu_s() - gather_start_s;
 
   const double speed = frames / 30.0 / wall_s.count();
-  fmt::print("{} parcels on {} threads: {:.1f} ms a frame, {:.2f} times real time (target 1)\n", count,
-             thread_count(), 1e3 * wall_s.count() / frames, speed);
-  fmt::print("CPU a point: {:.1f} ns for a whole step; {:.1f} ns for the wind's own gather (mean {:.2f} m/s)\n",
-             1e9 * steps_s / frames / count, 1e9 * gather_s / count, length(wind_m_s) / count);
+  fmt::print("{} parcels on {} threads: {:.1f} ms a frame, {:.2f} times real time (target 1)\n",
+             count, thread_count(), 1e3 * wall_s.count() / frames, speed);
+  fmt::print(
+      "CPU a point: {:.1f} ns for a whole step; {:.1f} ns for the wind's own gather (mean {:.2f} "
+      "m/s)\n",
+      1e9 * steps_s / frames / count, 1e9 * gather_s / count, length(wind_m_s) / count);
   return speed > 1 ? 0 : 1;
 }
