@@ -8,137 +8,8 @@ namespace {
 
 constexpr int most_sweeps = 40;
 constexpr float tolerance = 2e-3F;
-// Air is saturated at the snow's surface, and as dry as measured from this height.
-constexpr float dry_height_m = 2;
-
-// Across a face, in m3/s: the factors of the cell's own c and of its neighbour's.
-struct Passage {
-  float leaves = 0;
-  float arrives = 0;
-};
-
-// Upwind advection, with diffusion weakened by Patankar's (1980) power law. That is nearly exact
-// for steady flow along a line, and so gives the Rouse profile even on coarse levels.
-Passage passage(float outflow_m3_s, float conductance_m3_s) {
-  const float weight =
-      math::max(1 - 0.1F * std::abs(outflow_m3_s) / (conductance_m3_s + 1e-30F), 0.0F);
-  const float mixing = conductance_m3_s * weight * math::square(math::square(weight));
-  return {mixing + math::max(outflow_m3_s, 0.0F), mixing + math::max(-outflow_m3_s, 0.0F)};
-}
-
-// What settles in through a cell's top and finds no way out through its bottom has landed.
-float landing_area_m2(const AirGrid& grid, Index cell) {
-  return math::max(grid.area_z_m2[cell + grid.lattice.step_up()] - grid.area_z_m2[cell], 0.0F);
-}
 
 }  // namespace
-
-// The balance of one cell. Both cells of a face work out the same passage, so mass is conserved.
-class Airborne::Balance {
- public:
-  Balance(const Carriage& carriage, Index i, Index j, Index k)
-      : carriage_(carriage),
-        flow_(*carriage.flow),
-        grid_(*flow_.grid),
-        i_(i),
-        j_(j),
-        k_(k),
-        at_(grid_.lattice.cell(i, j, k)) {}
-
-  [[nodiscard]] bool has_air() const { return grid_.volume_m3[at_] > 0; }
-
-  // Each returns the factor of the neighbour's c. `side` is -1 or 1.
-  float across_x(Index side, bool inside) {
-    const Index face = at_ + math::max(side, 0);
-    const float gap_m = inside ? grid_.x_m.centre(i_ + side) - grid_.x_m.centre(i_) : 0;
-    return cross(side, side, carriage_.speed_m_s * flow_.flux_x_m3_s[face], grid_.area_x_m2[face],
-                 gap_m);
-  }
-  float across_y(Index side, bool inside) {
-    const Index step = grid_.lattice.step_north();
-    const Index face = at_ + math::max(side, 0) * step;
-    const float gap_m = inside ? grid_.y_m.centre(j_ + side) - grid_.y_m.centre(j_) : 0;
-    return cross(side, side * step, carriage_.speed_m_s * flow_.flux_y_m3_s[face],
-                 grid_.area_y_m2[face], gap_m);
-  }
-  float across_z(Index side) {
-    if (k_ + side < 0) return 0;
-    const Index step = grid_.lattice.step_up();
-    const Index face = at_ + math::max(side, 0) * step;
-    const float gap_m =
-        k_ + side < grid_.lattice.nz
-            ? (grid_.levels.centre(k_ + side) - grid_.levels.centre(k_)) * grid_.depth_m(i_, j_)
-            : 0;
-    const float area_m2 = grid_.area_z_m2[face];
-    return cross(side, side * step,
-                 carriage_.speed_m_s * flow_.flux_z_m3_s[face] - carriage_.fall_speed_m_s * area_m2,
-                 area_m2, gap_m);
-  }
-
-  void sublimate() {
-    const float height_m = grid_.levels.centre(k_) * grid_.depth_m(i_, j_);
-    loss_m3_s += carriage_.sublimation_per_s * grid_.volume_m3[at_] *
-                 math::min(height_m / dry_height_m, 1.0F);
-  }
-
-  [[nodiscard]] float landing_m3_s() const {
-    return carriage_.fall_speed_m_s * landing_area_m2(grid_, at_);
-  }
-
-  float passed_on_m3_s = 0;
-  float loss_m3_s = 0;
-  float inflow_kg_s = 0;
-
- private:
-  // Nearly the logarithmic mean, which is exact where viscosity rises in step with height.
-  [[nodiscard]] float diffusivity_m2_s(Index a, Index b) const {
-    const float first = flow_.eddy_viscosity_m2_s[a];
-    const float second = flow_.eddy_viscosity_m2_s[b];
-    return carriage_.speed_m_s * (first + second + 4 * std::sqrt(first * second)) / 6;
-  }
-
-  // Lifted snow enters with the profile in which settling and mixing balance on these very levels.
-  // Any other would scour or bury the upwind edge while it adjusted.
-  [[nodiscard]] float outside_kg_m3() const {
-    if (!carriage_.at_edge_kg_m3) return 1;
-    float concentration_kg_m3 = carriage_.at_edge_kg_m3(grid_.centre_m(i_, j_, 0));
-    for (Index k = 0; k < k_ && concentration_kg_m3 > 0; ++k) {
-      const Index below = grid_.lattice.cell(i_, j_, k);
-      const float gap_m =
-          (grid_.levels.centre(k + 1) - grid_.levels.centre(k)) * grid_.depth_m(i_, j_);
-      const Passage upward =
-          passage(-carriage_.fall_speed_m_s,
-                  diffusivity_m2_s(below, below + grid_.lattice.step_up()) / gap_m);
-      concentration_kg_m3 *= upward.leaves / upward.arrives;
-    }
-    return concentration_kg_m3;
-  }
-
-  // A gap of zero marks a face to the air outside.
-  float cross(Index side, Index offset, float flux_m3_s, float area_m2, float gap_m) {
-    const float outflow_m3_s = static_cast<float>(side) * flux_m3_s;
-    if (gap_m == 0) {
-      if (outflow_m3_s >= 0) {
-        loss_m3_s += outflow_m3_s;
-      } else {
-        inflow_kg_s -= outflow_m3_s * outside_kg_m3();
-      }
-      return 0;
-    }
-    const Passage both =
-        passage(outflow_m3_s, diffusivity_m2_s(at_, at_ + offset) * area_m2 / std::abs(gap_m));
-    passed_on_m3_s += both.leaves;
-    return both.arrives;
-  }
-
-  const Carriage& carriage_;
-  const AirFlow& flow_;
-  const AirGrid& grid_;
-  Index i_;
-  Index j_;
-  Index k_;
-  Index at_;
-};
 
 void Airborne::assemble(bool lands, float guess) {
   const AirGrid& grid = *carriage_.flow->grid;
@@ -151,25 +22,25 @@ void Airborne::assemble(bool lands, float guess) {
   x_ = reach(grid.x_m, scene_grid_.west_m, scene_grid_.east_m(), carriage_.downwind.x);
   y_ = reach(grid.y_m, scene_grid_.south_m, scene_grid_.north_m(), carriage_.downwind.y);
   const Index levels = grid.lattice.nz;
-  loss_m3_s_.assign(x_.count * y_.count * levels, 0);
+  loss_m3_s_.resize(x_.count * y_.count * levels);
   inflow_kg_s_.assign(y_.count, 0);
 
-  system_.assemble(x_.count, y_.count, levels, guess, [&](Index i, Index j, Index k) {
-    Balance cell(carriage_, x_.cell(i), y_.cell(j), k);
-    if (!cell.has_air()) return SweptSystem::Equation{};
-    SweptSystem::Equation equation{.before_i = cell.across_x(-x_.step, i > 0),
-                                   .after_i = cell.across_x(x_.step, i + 1 < x_.count),
-                                   .before_j = cell.across_y(-y_.step, j > 0),
-                                   .after_j = cell.across_y(y_.step, j + 1 < y_.count),
-                                   .below = cell.across_z(-1),
-                                   .above = cell.across_z(1)};
-    cell.sublimate();
-    equation.own = cell.passed_on_m3_s + cell.loss_m3_s + (lands ? cell.landing_m3_s() : 0);
-    equation.own = math::max(equation.own, 1e-12F);
-    equation.source = cell.inflow_kg_s;
-    loss_m3_s_[(j * levels + k) * x_.count + i] = cell.loss_m3_s;
-    inflow_kg_s_[j] += cell.inflow_kg_s;
-    return equation;
+  system_.resize(x_.count, y_.count, levels);
+  for_each_range(y_.count, vector_lanes, [&](Index begin, Index end) {
+    RowBalance row(carriage_, x_, y_, lands);
+    for (Index k = 0; k < levels; ++k) {
+      for (Index j = begin; j < end; ++j) {
+        row.find(j, k);
+        double entering_kg_s = 0;
+        for (Index i = 0; i < x_.count; ++i) {
+          const SweptSystem::Equation equation = row.equation(i);
+          system_.store(system_.slot(i, j, k), equation, guess);
+          loss_m3_s_[(j * levels + k) * x_.count + i] = row.loss_m3_s(i);
+          entering_kg_s += equation.source;
+        }
+        inflow_kg_s_[j] += entering_kg_s;
+      }
+    }
   });
 }
 

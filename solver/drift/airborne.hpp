@@ -4,26 +4,14 @@
 // viscosity and psi the rate of sublimation. Air crosses the scene in seconds, so c has no history.
 #pragma once
 #include <functional>
-#include <memory>
 #include <span>
 
 #include "core/boundary_flux.hpp"
 #include "solver/drift/launch.hpp"
-#include "solver/drift/swept_system.hpp"
-#include "solver/grid/air_flow.hpp"
+#include "solver/drift/passages.hpp"
 #include "solver/grid/plan_grid.hpp"
 
 namespace nivis::drift {
-
-struct Carriage {
-  std::shared_ptr<const AirFlow> flow;
-  float speed_m_s = 0;  // at the station
-  Vec3 downwind;        // its broad direction
-  float fall_speed_m_s = 0;
-  float sublimation_per_s = 0;
-  // c on the floor, where air enters at this point. Without it, all air enters with c = 1.
-  std::function<float(Vec3)> at_edge_kg_m3;
-};
 
 // A site's exchange with the air over it, upward: min(w (saturation - c), supply).
 struct Lifting {
@@ -50,17 +38,6 @@ class Airborne {
   [[nodiscard]] float at_point(Vec3 point_m) const;
 
  private:
-  // The air's cells over the scene along one axis, numbered with the wind.
-  struct Reach {
-    Index first = 0;
-    Index count = 0;
-    Index step = 1;
-
-    [[nodiscard]] Index cell(Index n) const { return first + step * n; }
-    [[nodiscard]] Index number(Index cell) const {
-      return math::clamp((cell - first) * step, 0, count - 1);
-    }
-  };
   // A site and the cell that it exchanges with.
   struct Contact {
     Index site;
@@ -70,7 +47,6 @@ class Airborne {
     float saturation_kg_m3;
     float area_m2;
   };
-  class Balance;
 
   void assemble(bool lands, float guess);
   [[nodiscard]] std::vector<Contact> find_contacts(std::span<const float> saturation_kg_m3);

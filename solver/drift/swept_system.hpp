@@ -32,9 +32,9 @@ class SweptSystem {
     Index lane;
   };
 
-  // equation_of(i, j, k) is called once for each cell, on threads. All unknowns become `guess`.
-  template <class EquationOf>
-  void assemble(Index ni, Index nj, Index nk, float guess, const EquationOf& equation_of);
+  // Then store each cell's equation, with the first guess at its unknown.
+  void resize(Index ni, Index nj, Index nk);
+  void store(Slot at, const Equation& equation, float guess);
 
   // With and against the wind. Each returns the summed change over the summed size of c.
   float sweep_forward() { return sweep(true); }
@@ -74,8 +74,6 @@ class SweptSystem {
     return (strip * (diagonals() + 2) + along + 1) * nk_;
   }
 
-  void resize(Index ni, Index nj, Index nk);
-  void store(Slot at, const Equation& equation, float guess);
   float sweep(bool forward);
   Change relax_tile(Index strip, Index tile, bool forward);
   void fetch_edges(Index strip, Index along);
@@ -98,19 +96,6 @@ inline void SweptSystem::store(Slot at, const Equation& equation, float guess) {
   lanes.below[at.lane] = equation.below;
   lanes.above[at.lane] = equation.above;
   values_[at.diagonal][at.lane + 1] = guess;
-}
-
-template <class EquationOf>
-void SweptSystem::assemble(Index ni, Index nj, Index nk, float guess,
-                           const EquationOf& equation_of) {
-  resize(ni, nj, nk);
-  for_each_range(nj, vector_lanes, [&](Index begin, Index end) {
-    for (Index k = 0; k < nk; ++k) {
-      for (Index j = begin; j < end; ++j) {
-        for (Index i = 0; i < ni; ++i) store(slot(i, j, k), equation_of(i, j, k), guess);
-      }
-    }
-  });
 }
 
 }  // namespace nivis::drift

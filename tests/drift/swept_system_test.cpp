@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "solver/grid/lattice.hpp"
+
 namespace nivis::drift {
 namespace {
 
@@ -18,7 +20,9 @@ float exact(Index i, Index j, Index k) {
 // A system whose solution is `exact`, with this much carried against the wind.
 SweptSystem manufactured(float against) {
   SweptSystem system;
-  system.assemble(ni, nj, nk, 0, [=](Index i, Index j, Index k) {
+  system.resize(ni, nj, nk);
+  visit_cells({ni, nj, nk}, [&](Cell cell) {
+    const auto [i, j, k, at, column] = cell;
     SweptSystem::Equation e{.own = 5.1F + 2 * against,
                             .before_i = i > 0 ? 2.0F : 0,
                             .after_i = i + 1 < ni ? against : 0,
@@ -30,7 +34,7 @@ SweptSystem manufactured(float against) {
                e.after_i * exact(i + 1, j, k) - e.before_j * exact(i, j - 1, k) -
                e.after_j * exact(i, j + 1, k) - e.below * exact(i, j, k - 1) -
                e.above * exact(i, j, k + 1);
-    return e;
+    system.store(system.slot(i, j, k), e, 0);
   });
   return system;
 }

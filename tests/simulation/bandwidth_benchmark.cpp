@@ -65,8 +65,9 @@ void drift_sweep() {
   constexpr Index side = 640;
   constexpr Index levels = 24;
   drift::SweptSystem system;
-  system.assemble(side, side, levels, 1, [](Index, Index, Index) {
-    return drift::SweptSystem::Equation{7, 1, 1, 1, 1, 1, 1, 1};
+  system.resize(side, side, levels);
+  visit_cells({side, side, levels}, [&](Cell cell) {
+    system.store(system.slot(cell.i, cell.j, cell.k), {7, 1, 1, 1, 1, 1, 1, 1}, 1);
   });
   report("drift sweep", 10.0 * sizeof(float) * side * side * levels,
          [&] { system.sweep_forward(); });

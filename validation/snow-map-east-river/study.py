@@ -6,22 +6,30 @@ from osgeo import gdal
 from bench import Bench, Figures
 
 TREE_LINE_M = 3600
+CASES: dict[str, list[str]] = {"ridges": [],
+                               "without_drift": ["processes.drift=false"],
+                               "without_avalanches": ["processes.avalanches=false"]}
 
 
 def measure(bench: Bench) -> Figures:
-    summary = bench.run()
-    last_frame = max((bench.output / "scenario").glob("raster/snow_depth_*.tif"))
-    maps = (bench.data("terrain.asc"), bench.data("snow_depth_2023-04-01.asc"), last_frame)
-    ground_m, measured_m, modelled_m = (gdal.Open(str(file)).ReadAsArray() for file in maps)
+    ground_m, measured_m = (gdal.Open(str(bench.data(name))).ReadAsArray()
+                            for name in ("terrain.asc", "snow_depth_2023-04-01.asc"))
     scored = (ground_m > TREE_LINE_M) & (measured_m >= 0)
-    # One gauge cannot tell how much fell up there.
-    modelled_m *= measured_m[scored].mean() / modelled_m[scored].mean()
+    figures: Figures = {}
+    maps = {"measured": measured_m}
+    for case, settings in CASES.items():
+        results = bench.output / case
+        bench.program("nivis", "run", bench.scenario(), "--output", results, "--overwrite",
+                      *(word for setting in settings for word in ("--set", setting)))
+        depth_m = gdal.Open(str(max(results.glob("raster/snow_depth_*.tif")))).ReadAsArray()
+        # One gauge cannot tell how much fell up there.
+        maps[case] = depth_m * measured_m[scored].mean() / depth_m[scored].mean()
+        figures[f"{case}.r"] = float(np.corrcoef(depth_m[scored], measured_m[scored])[0, 1])
 
-    figure = Figure(figsize=(13, 5), layout="constrained")
-    for axes, (name, depth_m) in zip(figure.subplots(1, 2),
-                                     {"measured": measured_m, "nivis": modelled_m}.items()):
+    figure = Figure(figsize=(13, 10), layout="constrained")
+    for axes, (name, depth_m) in zip(figure.subplots(2, 2).flat, maps.items()):
         image = axes.imshow(depth_m, vmin=0, vmax=5, cmap="Blues")
         axes.set(title=name, xticks=[], yticks=[])
     figure.colorbar(image, label="snow depth, m")
     bench.save(figure)
-    return summary | {"ridges.r": float(np.corrcoef(modelled_m[scored], measured_m[scored])[0, 1])}
+    return figures
