@@ -55,6 +55,7 @@ ice = simple.TrivialProducer(registrationName="ice")
 
 def update_ice() -> None:
     top_m = ground_m[on_cut] - [0, 0.1 * voxel_m, 0]
+    top_m[:, 2] = level_m
     bottom_m = top_m - np.outer(values("ground", "ice_thickness_m")[on_cut], [0, 0, 1])
     band = vtkStructuredGrid()
     band.SetDimensions(len(on_cut), 2, 1)

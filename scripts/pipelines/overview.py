@@ -10,7 +10,7 @@ options = catalyst.Options()
 options.ExtractsOutputDirectory = "."
 picture = Picture("overview")
 scene = WinterScene(picture)
-picture.look_at(dataset("surface").GetBounds(), downhill_deg() + 35, elevation_deg=32)
+picture.look_at(dataset("surface").GetBounds(), downhill_deg() + 35, elevation_deg=32, zoom=0.82)
 
 
 def catalyst_execute(info: Any) -> None:
