@@ -41,15 +41,18 @@ void add_part(const aiMesh& part, const aiMatrix4x4& to_world, TriangleMesh& mes
 
 // Every instance of every part, where the file's hierarchy puts it.
 TriangleMesh flattened(const aiScene& source, const std::string& name) {
-  TriangleMesh mesh;
+  std::vector<std::pair<const aiMesh*, aiMatrix4x4>> instances;
+  std::size_t triangles = 0;
   std::vector<std::pair<const aiNode*, aiMatrix4x4>> waiting{{source.mRootNode, aiMatrix4x4()}};
   while (!waiting.empty()) {
     const aiNode* node = waiting.back().first;
     const aiMatrix4x4 to_world = waiting.back().second * node->mTransformation;
     waiting.pop_back();
     for (unsigned m = 0; m < node->mNumMeshes; ++m) {
-      add_part(*source.mMeshes[node->mMeshes[m]], to_world, mesh);
-      if (std::max(mesh.triangles.size(), mesh.vertices_m.size() / 3) > most_triangles) {
+      const aiMesh* part = source.mMeshes[node->mMeshes[m]];
+      instances.emplace_back(part, to_world);
+      triangles += std::max(part->mNumFaces, part->mNumVertices / 3);
+      if (triangles > most_triangles) {
         throw InputError(fmt::format("{}: over the limit of {} triangles. Decimate the mesh.", name,
                                      most_triangles));
       }
@@ -57,6 +60,8 @@ TriangleMesh flattened(const aiScene& source, const std::string& name) {
     for (unsigned c = node->mNumChildren; c-- > 0;)
       waiting.emplace_back(node->mChildren[c], to_world);
   }
+  TriangleMesh mesh;
+  for (const auto& [part, to_world] : instances) add_part(*part, to_world, mesh);
   return mesh;
 }
 

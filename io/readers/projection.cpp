@@ -15,7 +15,9 @@ namespace nivis::io {
 namespace {
 
 std::string local_crs(MapPoint longitude_latitude) {
-  if (!(std::abs(longitude_latitude[0]) <= 360 && std::abs(longitude_latitude[1]) <= 90)) {
+  const bool on_globe =
+      std::abs(longitude_latitude[0]) <= 360 && std::abs(longitude_latitude[1]) <= 90;
+  if (!on_globe) {
     throw InputError(
         fmt::format("The point {}, {} is not a longitude and a latitude. Check its crs.",
                     longitude_latitude[0], longitude_latitude[1]));

@@ -14,7 +14,6 @@ namespace {
 using namespace std::chrono_literals;
 using std::chrono::days;
 using std::chrono::floor;
-using weather::Quantity;
 
 constexpr float unknown = std::numeric_limits<float>::quiet_NaN();
 

@@ -47,7 +47,8 @@ def mesh_scene(cell_m, more=""):
             f'[grid]\ncell_m = {cell_m}\n[[object]]\nfile = "mesh.obj"\n{more}\n')
 
 
-@pytest.mark.parametrize("latitude, sunny, shady", [(47, "south", "north"), (-47, "north", "south")])
+@pytest.mark.parametrize("latitude, sunny, shady",
+                         [(47, "south", "north"), (-47, "north", "south")])
 def test_a_hills_sides_warm_as_the_sun_comes_round(tmp_path, latitude, sunny, shady):
     sides = {"east": (25, 0), "west": (-25, 0), "north": (0, 25), "south": (0, -25)}
     series = series_of(tmp_path, f"""
@@ -170,7 +171,8 @@ def test_a_scenario_writes_only_into_its_output_folder(tmp_path):
     name = "../../../escaped"
     scenario = (f'{SITE}{SNOWFALL}elevation_m = 5\n{CALM}[terrain]\nfile = "dem.asc"\n'
                 f'[[object]]\nname = "{name}"\nbox_m = [4, 4, 1]\n{probe(name, 1, 1)}'
-                f'[[observations]]\nname = "{name}"\nfile = "dem.asc"\ntime = 2025-01-10T04:00:00Z\n'
+                f'[[observations]]\nname = "{name}"\nfile = "dem.asc"\n'
+                'time = 2025-01-10T04:00:00Z\n'
                 f'[[observations]]\nname = "{tmp_path}/absolute"\nfile = "seen.csv"\n'
                 '[preview]\nwidth_px = 32\nheight_px = 18\n[output]\nevery = "4 h"\n')
     (folder / "case.toml").write_text(scenario)

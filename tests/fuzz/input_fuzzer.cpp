@@ -80,8 +80,21 @@ void fuzz_geometry(std::string_view bytes) {
       [&] { draft_scenario({made.name}, {"site.latitude=47", "site.longitude=9"}, ""); });
 }
 
+// The seeds name these files.
+void fuzz_scenario(std::string_view text) {
+  if (!std::filesystem::exists("curve.csv")) {
+    std::ofstream("dem.asc") << "ncols 3\nnrows 3\nxllcorner 0\nyllcorner 0\ncellsize 10\n"
+                                "5 6 7\n4 1 6\n3 4 5\n";
+    std::ofstream("logger.csv") << "When,T,Gauge\n13.01.2024 00:00,30,1\n13.01.2024 01:00,,1.5\n"
+                                   "13.01.2024 02:00,28,2\n13.01.2024 03:00,27,2\n";
+    std::ofstream("part.obj") << "v 0 0 0\nv 4 0 0\nv 0 4 0\nv 0 0 2\nf 1 2 4\nf 2 3 4\n";
+    std::ofstream("curve.csv") << "depth_m,area_m2\n0,400\n3,0\n";
+  }
+  load(text, "");
+}
+
 void fuzz(std::string_view readers, std::string_view bytes) {
-  if (readers == "scenario") return load(bytes, "");
+  if (readers == "scenario") return fuzz_scenario(bytes);
   if (readers == "geometry") return fuzz_geometry(bytes);
   fuzz_tables(bytes);
 }

@@ -56,6 +56,27 @@ TEST_F(GeometryFiles, AFaceWithoutItsVerticesIsRefused) {
                 Says("bad.ply", "vertex"));
 }
 
+TEST_F(GeometryFiles, InstancesCountTowardsTheLimitOfTriangles) {
+  write("zeros.bin", std::string(360'000, '\0'));  // 10 000 triangles
+  const auto forest = [&](int trees) {
+    std::string numbers = "0";
+    std::string nodes = R"({"mesh": 0})";
+    for (int tree = 1; tree < trees; ++tree) {
+      numbers += "," + std::to_string(tree);
+      nodes += R"(,{"mesh": 0})";
+    }
+    return write("forest.gltf", R"({"asset": {"version": "2.0"}, "scene": 0,
+        "buffers": [{"uri": "zeros.bin", "byteLength": 360000}],
+        "bufferViews": [{"buffer": 0, "byteLength": 360000}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 30000, "type": "VEC3"}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "scenes": [{"nodes": [)" + numbers +
+                                    R"(]}], "nodes": [)" + nodes + "]}");
+  };
+  EXPECT_EQ(read_mesh(forest(2)).mesh.triangles.size(), 20'000);
+  EXPECT_THAT(refusal([&] { read_mesh(forest(5001)); }), Says("limit of 50000000 triangles"));
+}
+
 TEST_F(GeometryFiles, CellsInDegreesGiveTheSlopesOfTheGround) {
   // At 60 N a degree is 55 800 m east and 111 412 m north.
   const auto plane = [](double east, double north) {

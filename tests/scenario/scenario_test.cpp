@@ -153,7 +153,8 @@ TEST_F(Scenarios, InputPastALimitIsRefused) {
   EXPECT_THAT(refused("a = " + std::string(10'000, '[')), Says("case.toml:1", "256"));
   EXPECT_THAT(refused(probes), Says("10000"));
   EXPECT_THAT(refused(site + storm, {"time.end=2300-01-01T00:00:00Z"}), Says("200 years"));
-  EXPECT_THAT(refused(std::string(17'000'000, '#')), Says("limit of 16 MB"));
+  std::filesystem::resize_file(folder / "case.toml", 17'000'000);
+  EXPECT_THAT(refusal([&] { load_scenario(folder / "case.toml", {}); }), Says("limit of 16 MB"));
 }
 
 TEST_F(Scenarios, ARunThatStartsInsideTheRecordGetsTheSameWeather) {
