@@ -60,11 +60,15 @@ NIVIS_KERNEL inline Load steady_load(const SurfaceLayer& layer, float friction_m
   return {saltating_kg_m3 * depth_m * speed_m_s, saltating_kg_m3 * math::exp(-rouse * top)};
 }
 
-// How far a grain flies while it sinks through the layer, in a wind of this speed at 10 m.
-NIVIS_KERNEL inline float glide_m(float height_m, float roughness_m, float wind_m_s,
-                                  float fall_speed_m_s) {
-  return height_m / fall_speed_m_s * wind_m_s * math::log(height_m / roughness_m) /
-         math::log(10 / roughness_m);
+// How far grains fly before they are dropped, at the u* that they arrive with. Both their height
+// and their speed grow with it; and in a thick layer they must sink through all of it.
+NIVIS_KERNEL inline float flight_m(const SurfaceLayer& layer, float friction_m_s,
+                                   float near_threshold_m) {
+  constexpr float threshold_m_s = 0.25F;
+  const float wind_m_s =
+      friction_m_s / static_cast<float>(von_karman) * math::log(layer.height_m / layer.roughness_m);
+  return math::max(near_threshold_m * math::square(math::max(friction_m_s / threshold_m_s, 1.0F)),
+                   wind_m_s * layer.height_m / layer.fall_speed_m_s);
 }
 
 // Gusts make u* normal about its mean. Three Gauss-Hermite points, at the mean and this many

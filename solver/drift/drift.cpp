@@ -156,20 +156,22 @@ void Drift::find_loads(const Inputs& inputs, const column::Columns& columns) {
   const auto roughness_m = static_cast<float>(columns.params().roughness_m);
   const auto fall_m_s = static_cast<float>(params_.grain_fall_speed_m_s);
   const auto gustiness = static_cast<float>(params_.gustiness);
+  const auto flight_near_threshold_m = static_cast<float>(params_.deposition_length_m);
+  const auto mean_friction_m_s = static_cast<float>(
+      sum_of(scene_.column_count(),
+             [friction = friction_m_s_.data()](Index s) { return friction[s]; }) /
+      scene_.column_count());
   for_each(scene_.site_count(),
-           [=, least_m = static_cast<float>(params_.deposition_length_m), speed = inputs.speed_m_s,
-            height = layer_height_m_.data(), settling = settling_m_.data()](Index s) {
-             settling[s] = math::max(least_m, glide_m(height[s], roughness_m, speed, fall_m_s));
-           });
-  for_each(scene_.site_count(),
-           [=, height = layer_height_m_.data(), air = inputs.air_temperature_K.data(),
-            pressure = inputs.pressure_Pa.data(), friction = friction_m_s_.data(),
-            loose = loose_threshold_m_s_.data(), bonded = bonded_threshold_m_s_.data(),
-            smoothness = smoothness_.data(), eroding = eroding_kg_ms_.data(),
-            carrying = carrying_kg_ms_.data(), saturation = saturation_kg_m3_.data()](Index s) {
+           [=, height = layer_height_m_.data(), settling = settling_m_.data(),
+            air = inputs.air_temperature_K.data(), pressure = inputs.pressure_Pa.data(),
+            friction = friction_m_s_.data(), loose = loose_threshold_m_s_.data(),
+            bonded = bonded_threshold_m_s_.data(), smoothness = smoothness_.data(),
+            eroding = eroding_kg_ms_.data(), carrying = carrying_kg_ms_.data(),
+            saturation = saturation_kg_m3_.data()](Index s) {
              const float density_kg_m3 =
                  pressure[s] / (static_cast<float>(dry_air_gas_constant_J_kgK) * air[s]);
              const SurfaceLayer layer{height[s], roughness_m, density_kg_m3, fall_m_s};
+             settling[s] = flight_m(layer, mean_friction_m_s, flight_near_threshold_m);
              const Load full = gusty_load(layer, friction[s], loose[s], gustiness);
              carrying[s] = smoothness[s] * full.flux_kg_ms;
              saturation[s] = smoothness[s] * full.concentration_kg_m3;

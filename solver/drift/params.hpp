@@ -40,8 +40,10 @@ struct Params {
                "Kobayashi (1972): 90 % within 30 to 60 m"));
     each(deposition_length_m,
          Param("deposition_length_m", "m", {0.01, 100},
-               "Least distance over which it drops 63 % of what the wind can no longer carry",
-               "The flight of a grain from 0.2 m up in a 5 m/s wind"));
+               "Distance over which it drops 63 % of what the wind can no longer carry, at a "
+               "friction velocity of 0.25 m/s; it grows with the square of that",
+               "The flight of a grain from 0.2 m up; the growth was chosen with Tabler's fence "
+               "drifts in view"));
     each(upwind_fetch_m,
          Param("upwind_fetch_m", "m", {0, 1e9},
                "Length of snowfield beyond the scene that feeds it; 0 lets no drift in",
