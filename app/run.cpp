@@ -107,7 +107,7 @@ class Run {
 
   void write_frame_if_due() {
     if (!std::ranges::binary_search(scenario_.output.frame_times, simulation_.time())) return;
-    frames_.write(simulation_);
+    if (!scenario_.output.formats.empty()) frames_.write(simulation_);
     record_.series_file.flush();
   }
 

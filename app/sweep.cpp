@@ -19,6 +19,7 @@
 #include "io/sweep/results.hpp"
 #include "io/sweep/shared_work.hpp"
 #include "io/writers/files.hpp"
+#include "io/writers/summary.hpp"
 #include "solver/grid/threads.hpp"
 
 namespace nivis::app {
@@ -116,10 +117,13 @@ class Sweep {
     fs::remove(folder_.result(member));
     set_thread_count(threads);
     const fs::path run = folder_.run(member);
-    run_scenario({plan_.scenario(), plan_.run_overrides(member), run, io::Earlier::resume,
-                  io::shared_work_in(folder_.shared_work()), &weather_});
+    const fs::path checkpoint = run / io::checkpoint_name;
+    if (fs::exists(checkpoint) || io::read_status(run / "summary.json") != "finished") {
+      run_scenario({plan_.scenario(), plan_.run_overrides(member), run, io::Earlier::resume,
+                    io::shared_work_in(folder_.shared_work()), &weather_});
+    }
+    fs::remove(checkpoint);  // the largest file, and nothing resumes from it now
     io::write_member_result(folder_.result(member), io::digest_run(run));
-    fs::remove(io::RunFolder(run, io::Earlier::resume).checkpoint());  // nothing resumes it now
   }
 
   void book(const Processes::Ended& ended) const {

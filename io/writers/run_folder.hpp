@@ -10,6 +10,8 @@
 
 namespace nivis::io {
 
+inline constexpr std::string_view checkpoint_name = "checkpoint.h5";
+
 enum class Earlier { refuse, overwrite, resume };  // what to do about results already there
 
 // Says what the user can do about them.
@@ -37,7 +39,7 @@ class RunFolder {
   [[nodiscard]] std::filesystem::path operator/(std::string_view name) const {
     return path_ / name;
   }
-  [[nodiscard]] std::filesystem::path checkpoint() const { return path_ / "checkpoint.h5"; }
+  [[nodiscard]] std::filesystem::path checkpoint() const { return path_ / checkpoint_name; }
   [[nodiscard]] std::filesystem::path part(int frame) const;
 
  private:
