@@ -1,6 +1,6 @@
 #include "solver/simulation/simulation.hpp"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <algorithm>
 #include <cmath>
@@ -133,13 +133,14 @@ TEST_F(Leak, OfHeatFailsTheEnergyBudgetAlone) {
   EXPECT_LT(simulation.budget_errors().water, 1e-12);
 }
 
-TEST_F(Leak, ThatIsNotANumberStopsTheRunAndSaysWhen) {
+TEST_F(Leak, ThatIsNotANumberStopsTheRunAndNamesProcessFieldPlaceAndTime) {
   simulation.columns().add_snow(0, {1, std::nan(""), 0.01F, 1});
   try {
     simulation.step();
     FAIL() << "the step went on";
   } catch (const std::runtime_error& error) {
-    EXPECT_NE(std::string(error.what()).find("2020-02-20T12:00:00Z"), std::string::npos);
+    EXPECT_THAT(error.what(), testing::MatchesRegex("heat gave a non-finite [a-z ]+ at \\(.*\\) "
+                                                    "in the step from 2020-02-20T12:00:00Z"));
   }
 }
 
