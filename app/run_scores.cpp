@@ -1,5 +1,7 @@
 #include "app/run_scores.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -183,7 +185,7 @@ std::vector<std::string> score_names(const std::vector<io::Observations>& files)
   for (const io::Observations& file : files) {
     const auto add = [&](const std::string& quantity, std::initializer_list<const char*> measures) {
       for (const char* measure : measures)
-        names.push_back(file.name + "." + quantity + "." + measure);
+        names.push_back(fmt::format("{}.{}.{}", file.name, quantity, measure));
     };
     std::set<std::string> columns;
     for (const io::Measurement& measurement : file.measurements)

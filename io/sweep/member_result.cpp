@@ -1,5 +1,7 @@
 #include "io/sweep/member_result.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -81,7 +83,8 @@ double number_in(const Json& value) { return value.is_null() ? NAN : value.get<d
 void add_scores(const Json& scores, const std::string& name, MemberResult& result) {
   if (!scores.is_object())
     return static_cast<void>(result.values.emplace_back(name, number_in(scores)));
-  for (const auto& [key, inner] : scores.items()) add_scores(inner, name + "." + key, result);
+  for (const auto& [key, inner] : scores.items())
+    add_scores(inner, fmt::format("{}.{}", name, key), result);
 }
 
 }  // namespace

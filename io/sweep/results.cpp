@@ -145,8 +145,8 @@ void SweepResults::write_report() const {
                   count(Status::failed), count(Status::pending))};
   if (best_) about.push_back("The best is " + best_text() + ".");
   std::vector<std::string> results = columns_;
-  std::ranges::stable_partition(results,
-                                [&](const std::string& name) { return name == objective_; });
+  const auto objective = std::ranges::find(results, objective_);
+  if (objective != results.end()) std::rotate(results.begin(), objective, objective + 1);
 
   const Json sweep{{"name", plan_.file().stem().string()},
                    {"about", about},

@@ -136,13 +136,13 @@ def test_shared_work_changes_no_result(tmp_path):
 
 
 def test_shared_work_is_done_once(tmp_path):
-    # The last member waits for ever for its log, which keeps the shared work from being removed.
     write_sweep(tmp_path, f'[vary]\n"{WARMING}" = [0, 1, 2, 3]\n', SCENE)
     short = ("--set", "time.end=2025-01-10T03:00:00Z", "--set", "wind.cell_m=2", "--threads", "1")
     process = start_and_await(tmp_path, "out/members/0001/member.json", *short)
     process.send_signal(signal.SIGSTOP)
     shared = {file: file.stat().st_mtime_ns for file in tmp_path.glob("out/.shared/*/*")}
     assert sorted(file.name.split("_")[0] for file in shared) == ["surfaces.h5", "views", "wind"]
+    # The last member waits for ever for its log, which keeps the shared work from being removed.
     (tmp_path / "out/members/0004").mkdir()
     os.mkfifo(tmp_path / "out/members/0004/log.txt")
     process.send_signal(signal.SIGCONT)
@@ -208,7 +208,8 @@ def test_ranks_give_the_same_table_and_refuse_bad_input_once(tmp_path):
 
 
 @pytest.mark.parametrize("option, words", [
-    ("time.end=2025-01-22T00:00:00Z", "time.end was"), ("weather.cloud_cover=0", "cloud_cover was")])
+    ("time.end=2025-01-22T00:00:00Z", "time.end was"),
+    ("weather.cloud_cover=0", "cloud_cover was")])
 def test_a_changed_scenario_is_named_and_overwriting_spares_other_files(tmp_path, option, words):
     write_sweep(tmp_path, GRID)
     sweep(tmp_path)
