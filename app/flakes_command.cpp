@@ -41,7 +41,8 @@ void add_flakes_command(CLI::App& program) {
       ->allow_extra_args(false)
       ->check(between(-1e8, 1e8));
   command
-      ->add_option("--size-m", options->size_m, "X,Y,Z of the box; Z is above its highest ground")
+      ->add_option("--size-m", options->size_m,
+                   "X,Y,Z of the box; Z is above its highest ground and snow")
       ->expected(3)
       ->delimiter(',')
       ->allow_extra_args(false)
@@ -55,7 +56,7 @@ void add_flakes_command(CLI::App& program) {
   command->add_option("--formats", options->formats, "Of ply, vtp and webp (default: all)")
       ->delimiter(',')
       ->allow_extra_args(false)
-      ->check(CLI::IsMember({"ply", "vtp", "webp"}));
+      ->transform(CLI::IsMember({"ply", "vtp", "webp"}, CLI::ignore_case));
   add_common_options(*command, options->common);
   command->callback([options] { film_flakes(*options); });
 }

@@ -8,6 +8,7 @@
 #include "app/run_pictures.hpp"
 #include "app/run_progress.hpp"
 #include "core/error.hpp"
+#include "core/log.hpp"
 #include "io/render/animation.hpp"
 #include "io/render/flake_pictures.hpp"
 #include "io/scenario/memory.hpp"
@@ -163,8 +164,8 @@ void print_summary(const io::FlakeSummary& summary, const flakes::Flakes& snow,
 void film_flakes(const FlakeOptions& options) {
   const std::vector<simulation::WindBand> bands = bands_of(options.bands);
   const io::Scenario scenario = io::load_scenario(options.scenario, options.common.overrides);
-  const scene::Bounds box = choose_box(scenario, options.centre_m, options.size_m);
-  const Time moment = choose_moment(scenario, box, options.at);
+  const scene::Bounds bare_box = choose_box(scenario, options.centre_m, options.size_m);
+  const Time moment = choose_moment(scenario, bare_box, options.at);
   const fs::path& output = options.common.output;
   const fs::path folder =
       (output.empty() ? fs::path("results") / scenario.name : output) / "flakes";
@@ -182,17 +183,23 @@ void film_flakes(const FlakeOptions& options) {
   write_surface(folder / "ice.ply", meshes.ice);
   write_surface(folder / "water.ply", meshes.water);
 
+  const scene::Bounds box = raised_over_snow(bare_box, simulation);
   flakes::Setting setting = simulation::flurry_in(simulation, box, bands);
   append(setting.solids, meshes.snow.mesh);
   append(setting.solids, meshes.ice.mesh);
   setting.parcels = options.parcels;
   flakes::Flakes snow(simulation.scene(), scenario.params.flakes, setting);
   snow.advance(settling_s);
+  if (snow.budget().airborne_kg == 0) {
+    warn(
+        "no flake reaches the box, which is indoors or under cover. Move it with --centre-m, or "
+        "enlarge it with --size-m.");
+  }
   const auto seed = static_cast<std::uint32_t>(scenario.params.flakes.seed);
   write_shapes(options, folder, flakes::shape_library(setting.flake, seed));
 
-  const io::FlakeView view =
-      choose_view(scenario, box, setting.solids, snow.parcel_kg() / setting.flake.mass_kg);
+  const io::FlakeView view = choose_view(scenario, simulation, box, setting.solids,
+                                         snow.parcel_kg() / setting.flake.mass_kg);
   Film film(options, folder, cover.bare_scene(), meshes, view);
   for (int frame = 1; frame <= options.frames; ++frame) {
     snow.advance(1 / options.frames_per_s);

@@ -8,6 +8,7 @@
 #include "core/constants.hpp"
 #include "core/error.hpp"
 #include "io/readers/stamps.hpp"
+#include "solver/column/columns.hpp"
 #include "solver/scene/surface_rays.hpp"
 
 namespace nivis::app {
@@ -15,16 +16,31 @@ namespace {
 
 Vec3 middle_of(const scene::Bounds& box) { return 0.5F * (box.low_m + box.high_m); }
 
+// Their middle, unless the box might lie indoors there: then just south of them, or else north.
+Vec3 place_at_objects(const PlanGrid& grid, const scene::Bounds& objects,
+                      const std::vector<double>& size_m) {
+  const Vec3 middle_m = middle_of(objects);
+  const Vec3 span_m = objects.high_m - objects.low_m;
+  if (size_m[0] > span_m.x || size_m[1] > span_m.y || size_m[2] > span_m.z) return middle_m;
+  const Vec3 aside_m{0, (span_m.y + static_cast<float>(size_m[1])) / 2, 0};
+  for (const Vec3 place_m : {middle_m - aside_m, middle_m + aside_m}) {
+    if (grid.contains(place_m.x, place_m.y)) return place_m;
+  }
+  return middle_m;
+}
+
 // In scene coordinates.
-std::array<double, 2> box_centre_m(const io::Scenario& scenario,
-                                   const std::vector<double>& given_m) {
+std::array<double, 2> box_centre_m(const io::Scenario& scenario, const std::vector<double>& given_m,
+                                   const std::vector<double>& size_m) {
   const scene::Place& place = scenario.layout.place;
   const PlanGrid& grid = scenario.layout.terrain.grid;
   std::array centre_m{(grid.west_m + grid.east_m()) / 2, (grid.south_m + grid.north_m()) / 2};
   if (const scene::TriangleMesh objects = scene::solid_mesh(scenario.layout);
       !objects.triangles.empty()) {
-    const Vec3 middle_m = middle_of(scene::bounds_of(objects));
-    if (grid.contains(middle_m.x, middle_m.y)) centre_m = {middle_m.x, middle_m.y};
+    const scene::Bounds bounds = scene::bounds_of(objects);
+    const Vec3 place_m =
+        size_m.empty() ? middle_of(bounds) : place_at_objects(grid, bounds, size_m);
+    if (grid.contains(place_m.x, place_m.y)) centre_m = {place_m.x, place_m.y};
   }
   if (scenario.view.target_x_m) centre_m[0] = *scenario.view.target_x_m - place.origin_x_m;
   if (scenario.view.target_y_m) centre_m[1] = *scenario.view.target_y_m - place.origin_y_m;
@@ -92,7 +108,7 @@ scene::Bounds choose_box(const io::Scenario& scenario, const std::vector<double>
   constexpr double usual_width_m = 32;
   constexpr float usual_height_m = 10;
   const PlanGrid& grid = scenario.layout.terrain.grid;
-  const auto [x_m, y_m] = box_centre_m(scenario, centre_m);
+  const auto [x_m, y_m] = box_centre_m(scenario, centre_m, size_m);
   const double half_x_m = (size_m.empty() ? usual_width_m : size_m[0]) / 2;
   const double half_y_m = (size_m.empty() ? usual_width_m : size_m[1]) / 2;
   scene::Bounds box{{static_cast<float>(std::max(x_m - half_x_m, grid.west_m)),
@@ -105,6 +121,20 @@ scene::Bounds choose_box(const io::Scenario& scenario, const std::vector<double>
                                 : highest_m + static_cast<float>(size_m[2]);
   box.low_m.z =
       lowest_m - 0.01F * (box.high_m.z - lowest_m) - 2 * scene::clearance_m(grid, box.high_m);
+  return box;
+}
+
+scene::Bounds raised_over_snow(scene::Bounds box, const simulation::Simulation& simulation) {
+  const PlanGrid& grid = simulation.scene().grid();
+  const Index first = grid.column_at(box.low_m.x, box.low_m.y);
+  const Index last = grid.column_at(box.high_m.x, box.high_m.y);
+  float deepest_m = 0;
+  for (Index j = first / grid.nx; j <= last / grid.nx; ++j) {
+    for (Index i = first % grid.nx; i <= last % grid.nx; ++i) {
+      deepest_m = std::max(deepest_m, simulation.columns().snow_depth_m()[grid.column(i, j)]);
+    }
+  }
+  box.high_m.z += deepest_m;
   return box;
 }
 
@@ -150,8 +180,9 @@ Time choose_moment(const io::Scenario& scenario, const scene::Bounds& box, const
   return end;
 }
 
-io::FlakeView choose_view(const io::Scenario& scenario, const scene::Bounds& box,
-                          const scene::TriangleMesh& solids, double flakes_a_parcel) {
+io::FlakeView choose_view(const io::Scenario& scenario, const simulation::Simulation& simulation,
+                          const scene::Bounds& box, const scene::TriangleMesh& solids,
+                          double flakes_a_parcel) {
   const Vec3 size_m = box.high_m - box.low_m;
   const double bearing = scenario.view.azimuth_deg.value_or(205) * radians_per_degree;
   const Vec3 back_m{static_cast<float>(0.48 * size_m.x * std::sin(bearing)),
@@ -159,7 +190,10 @@ io::FlakeView choose_view(const io::Scenario& scenario, const scene::Bounds& box
   const float height_m = 0.14F * std::min(length(back_m), 2 * size_m.z);
 
   io::FlakeView view{.eye_m = middle_of(box) + back_m, .target_m = middle_of(box)};
-  view.target_m.z = scenario.layout.terrain.at(view.target_m.x, view.target_m.y) + height_m;
+  const HeightField& terrain = scenario.layout.terrain;
+  const Index column = terrain.grid.column_at(view.target_m.x, view.target_m.y);
+  view.target_m.z = terrain.at(view.target_m.x, view.target_m.y) +
+                    simulation.columns().snow_depth_m()[column] + height_m;
   view.eye_m.z = box.high_m.z;
   const auto ground = scene::RayTracer(solids).first_hit({view.eye_m, {0, 0, -1}});
   if (ground) view.eye_m.z -= ground->distance_m - height_m;

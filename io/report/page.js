@@ -53,7 +53,7 @@ function addScale(parent) {
   paint(add(line, "canvas", {className: "scale", width: 64, height: 1}), (n) => colourOf(n / 63));
   const high = add(line, "span");
   return (least, most, unit) => {
-    low.textContent = brief(least);
+    low.textContent = brief(Math.abs(least) < (most - least) / 1000 ? 0 : least);
     high.textContent = `${brief(most)} ${unit === "1" ? "" : unit}`;
   };
 }
@@ -111,7 +111,8 @@ function showMaps({width, height, width_m, shade, fields}) {
   const canvas = add(section, "canvas", {id: "map", className: "map", width, height});
   canvas.style.width = `${Math.min(1100, (620 * width) / height)}px`;
   const labelScale = addScale(section);
-  addNote(section, `Grid north is up, and the map is ${brief(width_m)} m wide. Grey has no value.`);
+  addNote(section, `Grid north is up, and the map is ${brief(width_m)} m wide. Grey has no value. ` +
+    "The top colour also holds the few values above the scale.");
   const draw = () => {
     const map = maps[choice.selectedIndex];
     slider.max = map.labels.length - 1;

@@ -27,8 +27,9 @@ void SeriesFile::add_row(Time time, std::span<const float> values) {
   waiting_ += to_iso8601(time);
   std::array<char, 32> cell{','};
   for (const float value : values) {
-    // The shortest text that reads back as the same float.
-    waiting_.append(cell.data(), std::to_chars(&cell[1], cell.data() + cell.size(), value).ptr);
+    // The shortest text that reads back as the same float. Adding zero turns -0 into 0.
+    waiting_.append(cell.data(),
+                    std::to_chars(&cell[1], cell.data() + cell.size(), value + 0.0F).ptr);
   }
   waiting_ += '\n';
   if (waiting_.size() > most_waiting_bytes) flush();

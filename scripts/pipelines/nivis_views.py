@@ -173,7 +173,9 @@ class WinterScene:
             OrientationArray=["POINTS", "No orientation array"])
         cell_m = np.linalg.norm(np.ptp(points_m("ground")[:2, :2], axis=0))
         simple.SetProperties(tiles.GlyphType, XLength=cell_m, YLength=cell_m, ZLength=cell_m / 2)
-        picture.paint(tiles, "snow_depth_m", "Snow depth (m)")
+        # Lit evenly, or a pitched roof would show as stairs.
+        simple.SetProperties(
+            picture.paint(tiles, "snow_depth_m", "Snow depth (m)"), Ambient=0.9, Diffuse=0)
 
     def update(self) -> None:
         """Usual depths are white and drifts blue. The scale only grows, so that thaws show."""

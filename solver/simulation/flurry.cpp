@@ -21,23 +21,37 @@ Vec3 band_wind_m_s(const scene::Layout& layout, std::span<const WindBand> bands,
   return sum_m_s;
 }
 
-// A flow holds the velocity of a cell's centre right up to a wall. Here its part across a closed
-// face fades to nothing at that face, or air would seem to blow out of roofs and keep flakes off.
-Vec3 without_leaks(const AirGrid& grid, Vec3 point_m, Vec3 wind_m_s) {
+// The share of each component of the wind that is left at a point. It fades from the centre of a
+// cell with air to a closed face.
+Vec3 unblocked_share(const AirGrid& grid, Vec3 point_m) {
   const Cell home = grid.cell_at(point_m);
-  const auto kept = [&](const Axis& axis, Index n, float place, const Field<float>& area_m2,
-                        Index step) {
+  if (grid.volume_m3[home.at] == 0) return {1, 1, 1};
+  const auto along = [&](const Axis& axis, Index n, float place, const Field<float>& area_m2,
+                         Index step) {
     const float from_centre = 2 * (place - axis.centre(n)) / axis.width(n);
     const bool closed = area_m2[from_centre > 0 ? home.at + step : home.at] == 0;
     return closed ? std::max(1 - std::abs(from_centre), 0.0F) : 1;
   };
   const float level = grid.level_at(point_m);
   const bool over_floor = level < grid.levels.centre(0);  // where the wind follows the slope
-  return {wind_m_s.x * kept(grid.x_m, home.i, point_m.x, grid.area_x_m2, 1),
-          wind_m_s.y * kept(grid.y_m, home.j, point_m.y, grid.area_y_m2, grid.lattice.step_north()),
-          wind_m_s.z * (over_floor ? 1
-                                   : kept(grid.levels, home.k, level, grid.area_z_m2,
-                                          grid.lattice.step_up()))};
+  return {
+      along(grid.x_m, home.i, point_m.x, grid.area_x_m2, 1),
+      along(grid.y_m, home.j, point_m.y, grid.area_y_m2, grid.lattice.step_north()),
+      over_floor ? 1 : along(grid.levels, home.k, level, grid.area_z_m2, grid.lattice.step_up())};
+}
+
+// A flow holds the velocity of a cell's centre right up to a wall, so air would seem to blow into
+// walls and out of roofs. A point on a face or an edge of the grid belongs to all the cells round
+// it, and the walls of each hold it back.
+Vec3 without_leaks(const AirGrid& grid, Vec3 point_m, Vec3 wind_m_s) {
+  constexpr float nudge_m = 0.002F;
+  Vec3 kept{1, 1, 1};
+  for (int corner = 0; corner < 8; ++corner) {
+    const auto side_m = [&](int bit) { return (corner & bit) != 0 ? nudge_m : -nudge_m; };
+    const Vec3 share = unblocked_share(grid, point_m + Vec3{side_m(1), side_m(2), side_m(4)});
+    kept = {std::min(kept.x, share.x), std::min(kept.y, share.y), std::min(kept.z, share.z)};
+  }
+  return {kept.x * wind_m_s.x, kept.y * wind_m_s.y, kept.z * wind_m_s.z};
 }
 
 flakes::LocalAir resolved_air(const Simulation& simulation, Vec3 point_m) {

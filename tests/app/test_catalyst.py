@@ -13,8 +13,8 @@ import pytest
 import xarray
 from osgeo import gdal
 
-from program import (CELL, NIVIS, NX, NY, POND, SCENE, SHED, command, ply_vertices, raster_value,
-                     read_rows, read_summary, run, top_near, write_scenario)
+from program import (CELL, NIVIS, NX, NY, POND, SCENE, SHED, command, raster_value, read_rows,
+                     read_summary, run, write_scenario)
 
 SCRIPTS = pathlib.Path(__file__).parent / "paraview"
 HEADLESS = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
@@ -68,6 +68,21 @@ def fields(results):
     return xarray.load_dataset(results / "fields.h5", engine="netcdf4")
 
 
+@pytest.fixture(scope="module")
+def snow_mesh_m(results):
+    """The vertices of the last snow mesh, as ParaView reads them: in float, so to 0.03 m."""
+    (results.parent / "read_mesh.py").write_text("""
+import numpy
+from paraview import servermanager, simple
+from vtkmodules.util.numpy_support import vtk_to_numpy
+mesh = servermanager.Fetch(simple.OpenDataFile("case/mesh/snow_0004.ply"))
+assert mesh.GetNumberOfPolys() > mesh.GetNumberOfPoints()
+numpy.save("mesh.npy", vtk_to_numpy(mesh.GetPoints().GetData()))
+""")
+    subprocess.run(["pvpython", "read_mesh.py"], cwd=results.parent, env=HEADLESS, check=True)
+    return np.load(results.parent / "mesh.npy").astype(float)
+
+
 @pytest.fixture(scope="module", params=["catalyst", "xdmf"])
 def seen(request, results):
     """What ParaView saw of each frame: in the run, or afterwards in fields.xmf2."""
@@ -103,7 +118,7 @@ def test_the_fullest_voxel_is_at_one_place_in_paraview_hdf5_and_vdb(seen, fields
     assert grid.transform.indexToWorld(fullest[1]) == pytest.approx(place_m, abs=1e-6)
 
 
-def test_the_sheds_middle_is_at_one_place_in_every_format(seen, fields, results):
+def test_the_sheds_middle_is_at_one_place_in_every_format(seen, fields, results, snow_mesh_m):
     depth_m = np.float32(read_rows(results / "series.csv")[-1]["'=1+1.snow_depth_m"])
     (site,) = (seen[-1]["snow_depth_m"] == depth_m).nonzero()[0]  # its depth marks it
     x_m, y_m, z_m = seen[-1]["points_m"][site]
@@ -111,8 +126,10 @@ def test_the_sheds_middle_is_at_one_place_in_every_format(seen, fields, results)
     stored = fields.isel(time=-1).sel(x=x_m, y=y_m)
     assert (stored.snow_depth_m, stored.surface_z_m) == (depth_m, z_m)
     assert raster_value(results / "raster" / "snow_depth_0004.tif", x_m, y_m) == depth_m
-    snow_top_m = top_near(ply_vertices(results / "mesh" / "snow_0004.ply"), x_m, y_m)
-    assert snow_top_m == pytest.approx(z_m + depth_m, abs=0.05)
+    cap_m = snow_mesh_m[snow_mesh_m[:, 2] > z_m]  # nothing else is as high as the roof
+    assert (cap_m.min(axis=0) + cap_m.max(axis=0))[:2] / 2 == pytest.approx(SHED, abs=0.1)
+    above = np.abs(cap_m[:, :2] - SHED).max(axis=1) <= CELL / 2
+    assert cap_m[above, 2].max() == pytest.approx(z_m + depth_m, abs=0.05)
 
 
 def test_the_other_channels_hold_every_site_and_the_objects(results, fields):

@@ -114,6 +114,30 @@ numpy.save("placed.npy", [[*i.matrix_world.to_translation(), i.matrix_world.to_s
     assert abs((placed[:, 4:] * turns).sum(axis=1)).min() > 0.999
 
 
+def test_a_small_box_stands_beside_the_building_unless_it_is_put_inside(tmp_path):
+    program.write_scenario(tmp_path, program.SCENE)
+    options = (*SMALL, "--size-m", "2,2,2", "--formats", "PLY")
+    assert "no flake" not in flakes(tmp_path, *options).stderr
+    assert len(read_points(tmp_path / "results/case/flakes/points_0001.ply")) > 1000
+    inside = flakes(tmp_path, *options, "--centre-m", "{},{}".format(*program.SHED))
+    assert "no flake reaches the box" in inside.stderr
+
+
+def test_the_box_and_the_camera_rise_with_deep_snow(tmp_path):
+    program.write_scenario(tmp_path, program.COLUMN)
+    flakes(tmp_path, "--set", "weather.snowfall_mm_h=4", "--at", "2025-01-05T00:00Z",
+           "--size-m", "1,1,1", "--frames", "1", "--formats", "ply")
+    folder = tmp_path / "results/case/flakes"
+    summary = json.loads((folder / "flakes.json").read_text())
+    snow_m = summary["box"]["high_m"][2] - 1
+    assert snow_m > 1.5
+    assert snow_m < summary["view"]["target_m"][2] == pytest.approx(
+        summary["view"]["eye_m"][2], abs=0.1)
+    points = read_points(folder / "points_0001.ply")
+    heights_m = points["z"][np.hypot(points["x"], points["y"]) < 0.4]  # the snow's sides are round
+    assert len(heights_m) > 300 and heights_m.min() > snow_m - 0.1
+
+
 def test_a_second_call_replaces_its_own_files_and_no_others(tmp_path):
     program.write_scenario(tmp_path, program.SCENE)
     folder = tmp_path / "out/flakes"

@@ -84,6 +84,10 @@ def test_the_page_has_no_errors_and_asks_for_nothing_else(page, results):
         (results / "report.html").as_uri()}
 
 
+def test_no_ice_is_written_as_zero_with_no_sign(results):
+    assert {row["</script>.white_ice_m"] for row in read_rows(results / "series.csv")} == {"0"}
+
+
 def test_the_open_pond_is_the_warmest_place_in_the_thermal_view(results):
     brightness = gdal.Open(str(results / "thermal.png")).ReadAsArray()[:, 30:-40].sum(axis=0)
     row, column = np.argwhere(brightness > 0.9 * brightness.max()).mean(axis=0)

@@ -191,6 +191,22 @@ TEST(Flakes, AreCarriedByAWindBand) {
   EXPECT_GT(snow.landed_kg(run->scene().grid().column_at(-2.25 + 1.5 * 2, 0.25)), 0);
 }
 
+// The block's walls and edges lie on the faces of the wind's cells, and the wind is from the west.
+TEST(Flakes, MeetAWindThatSlidesAlongEachWallAndCrossesNone) {
+  scene::Layout layout = flat_layout(20, 16, 1);
+  add_box(layout, solid_block.low_m, solid_block.high_m);
+  const auto run = snowy_hour(std::move(layout), 6, 0.5);
+  const Setting setting = simulation::flurry_in(*run, small_box, {});
+  for (const float x_m : {-5.0F, -4.5F, -4.25F}) {
+    const Vec3 south_m_s = setting.air_at({x_m, -2, 1.5F}).wind_m_s;
+    const Vec3 north_m_s = setting.air_at({x_m, 2, 1.5F}).wind_m_s;
+    EXPECT_NEAR(south_m_s.y, 0, 0.02);
+    EXPECT_NEAR(north_m_s.y, 0, 0.02);
+    EXPECT_NEAR(south_m_s.x, north_m_s.x, 0.05);
+    EXPECT_EQ(south_m_s.x > 1, x_m > -5);  // the corner is part of the west wall too
+  }
+}
+
 TEST(Flakes, LandRoundARaisedBlockWhereTheDriftProcessPutsSnow) {
   const Agreement found = compare_landings({raised_block}, 2);
   EXPECT_GT(found.correlation, 0.9);

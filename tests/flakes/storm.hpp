@@ -10,7 +10,8 @@
 namespace nivis::flakes {
 
 inline std::unique_ptr<simulation::Simulation> snowy_hour(scene::Layout layout, double wind_m_s,
-                                                          double wind_cell_m) {
+                                                          double wind_cell_m,
+                                                          std::optional<double> fall_m_s = {}) {
   using namespace std::chrono_literals;
   using weather::Quantity;
   constexpr Time start = std::chrono::sys_days(2020y / 1 / 10);
@@ -26,6 +27,7 @@ inline std::unique_ptr<simulation::Simulation> snowy_hour(scene::Layout layout, 
   simulation::Params params;
   params.wind.cell_m = wind_cell_m;
   params.drift.threshold_m_s = 100;
+  params.drift.flake_fall_speed_m_s = fall_m_s;
   params.processes.avalanches = false;
   params.radiation.sky_rays = 4;
   auto run = std::make_unique<simulation::Simulation>(
@@ -44,16 +46,17 @@ struct Agreement {
 };
 
 // Of the snow on each site round these boxes, by parcels and by the drift process.
-inline Agreement compare_landings(const std::vector<scene::Bounds>& boxes, double wind_m_s) {
-  constexpr double duration_s = 40;
+inline Agreement compare_landings(const std::vector<scene::Bounds>& boxes, double wind_m_s,
+                                  std::optional<double> fall_m_s = {}) {
   scene::Layout layout = flat_layout(20, 16, 1);
   for (const auto& [low_m, high_m] : boxes) add_box(layout, low_m, high_m);
-  const auto run = snowy_hour(std::move(layout), wind_m_s, 0.5);
+  const auto run = snowy_hour(std::move(layout), wind_m_s, 0.5, fall_m_s);
   const scene::Scene& scene = run->scene();
   Setting setting = simulation::flurry_in(*run, {{-10, -8, -0.1F}, {10, 8, 7}}, {});
   setting.parcels = 6e4;
   Flakes snow(scene, {}, setting);
-  snow.advance(5);
+  const double duration_s = 50 / setting.flake.fall_speed_m_s;
+  snow.advance(duration_s / 8);
   Field<double> before_kg;
   for (Index site = 0; site < scene.site_count(); ++site) before_kg.push_back(snow.landed_kg(site));
   snow.advance(duration_s);
