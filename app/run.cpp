@@ -1,7 +1,6 @@
 #include "app/run.hpp"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include "app/run_frames.hpp"
 #include "app/run_identity.hpp"
@@ -12,6 +11,7 @@
 #include "core/log.hpp"
 #include "io/catalyst/session.hpp"
 #include "io/report/report.hpp"
+#include "io/scenario/memory.hpp"
 #include "io/writers/checkpoint.hpp"
 #include "io/writers/files.hpp"
 #include "solver/grid/threads.hpp"
@@ -23,12 +23,6 @@ using Clock = std::chrono::steady_clock;
 
 double seconds_since(Clock::time_point then) {
   return std::chrono::duration<double>(Clock::now() - then).count();
-}
-
-double peak_memory_MB() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
 }
 
 void check_budgets(const simulation::Simulation& simulation) {
@@ -176,7 +170,7 @@ class Run {
             .frames = count_of(frames_.times()),
             .threads = thread_count(),
             .seconds = seconds,
-            .peak_memory_MB = peak_memory_MB(),
+            .peak_memory_MB = io::peak_memory_bytes() / 1e6,
             .budget_errors = simulation_.budget_errors(),
             .scores = record_.scores()};
   }

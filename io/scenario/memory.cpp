@@ -25,6 +25,15 @@ double available_memory_bytes() {
   return bytes;
 }
 
+// getrusage would also count what the program that started this one held.
+double peak_memory_bytes() {
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word && word != "VmHWM:";) continue;
+  double kibibytes = 0;
+  status >> kibibytes;
+  return 1024 * kibibytes;
+}
+
 void require_memory(double bytes, const std::string& what, const Section& section,
                     const std::string& key, const std::string& fix) {
   const double available = available_memory_bytes();

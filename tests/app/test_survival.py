@@ -28,6 +28,7 @@ latitude = 60
 longitude = 0
 [time]
 start = 2000-01-01T00:00:00Z
+end = 2010-07-01T00:00:00Z
 [terrain]
 shape = "valley"
 size_m = [100, 100]
@@ -152,10 +153,17 @@ def test_an_unwritable_folder_is_named_and_loses_nothing(tmp_path, options):
 def test_memory_stays_flat_over_ten_years(tmp_path):
     (tmp_path / "case.toml").write_text(SEASONS)
     # AddressSanitizer would otherwise hold on to what is freed.
-    settings = os.environ | {"ASAN_OPTIONS": "quarantine_size_mb=0"}
-    peak_MB = []
-    for end in (2002, 2010):
-        run(tmp_path, "--overwrite", "--set", f"time.end={end}-01-01T00:00:00Z", env=settings)
-        peak_MB.append(read_summary(tmp_path / "results" / "case")["peak_memory_MB"])
-    assert len(read_rows(tmp_path / "results" / "case" / "ice_dates.csv")) >= 10
-    assert peak_MB[1] < 1.05 * peak_MB[0], peak_MB
+    process = subprocess.Popen(command("--output", "out", "--threads", "1"), cwd=tmp_path,
+                               env=os.environ | {"ASAN_OPTIONS": "quarantine_size_mb=0"})
+
+    def resident_kB_in(year):
+        while not (tmp_path / f"out/vdb/frame_{6 * year:04}.vdb").exists():
+            assert process.poll() is None
+            time.sleep(0.002)
+        with open(f"/proc/{process.pid}/status") as status:
+            return int(re.search(r"VmRSS:\s*(\d+)", status.read())[1])
+
+    first_kB, tenth_kB = resident_kB_in(1), resident_kB_in(10)
+    assert process.wait() == 0 and len(read_rows(tmp_path / "out" / "ice_dates.csv")) >= 10
+    print(f"resident after one year and ten: {first_kB} and {tenth_kB} kB")
+    assert tenth_kB < 1.03 * first_kB

@@ -16,8 +16,9 @@ WARMING = "weather.offset.air_temperature_C"
 GRID = f'[vary]\n"{WARMING}" = [-1, 0, 1]\nweather.scale.snowfall_mm_h = [1, 1.2]\n'
 TWO_YEARS = ("--set", "time.end=2027-01-01T00:00:00Z")
 
-# Both ranks stay on this machine, in shared memory.
-MPIRUN = ["mpirun", "-n", "2", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none",
+# Both ranks stay on this machine, in shared memory. hwloc would look for X displays.
+MPIRUN = ["env", "HWLOC_COMPONENTS=-gl",
+          "mpirun", "-n", "2", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none",
           "--mca", "plm", "isolated", "--mca", "pml", "ob1", "--mca", "btl", "self,vader",
           "--mca", "oob_tcp_if_include", "lo"]
 HAS_MPI = (pathlib.Path(NIVIS).parent.parent / "lib/nivis/nivis-mpi").exists()

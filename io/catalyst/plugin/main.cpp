@@ -60,6 +60,11 @@ void serve(const char* script, const char* library, const char* live) {
 }  // namespace
 }  // namespace nivis::io::catalyst
 
+#ifdef __SANITIZE_ADDRESS__
+// Python and ParaView do not free everything at exit. Memory accesses are still checked.
+extern "C" const char* __asan_default_options() { return "detect_leaks=0"; }
+#endif
+
 int main(int argc, char** argv) {
   if (argc != 4) {
     std::cerr << "nivis starts this program itself, for a scenario with output.catalyst.\n";
