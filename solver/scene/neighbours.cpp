@@ -19,15 +19,19 @@ float shared_gap_m(const Scene& scene, Index a, Index b) {
          std::max(floor_m(scene, a), floor_m(scene, b));
 }
 
+// Of the site's own plane, over one step; zero if it falls.
+float rise_cells(const Scene& scene, Index site, Index direction) {
+  const Vec3 normal = scene.surfaces.normal[site];
+  const float fall = normal.x * static_cast<float>(step_east[direction]) +
+                     normal.y * static_cast<float>(step_north[direction]);
+  return std::max(-fall, 0.0F) / std::max(normal.z, least_site_normal_z);
+}
+
 // Of the column's sites whose air gap overlaps this one's: the highest that this site's own slope
 // leads onto or over, so that snow moves up a thin roof and not through it; else the lowest.
 Index site_ahead(const Scene& scene, Index site, Index direction, Index column) {
-  const Vec3 normal = scene.surfaces.normal[site];
-  const float rise = -(normal.x * static_cast<float>(step_east[direction]) +
-                       normal.y * static_cast<float>(step_north[direction])) /
-                     std::max(normal.z, least_site_normal_z);
-  const float reach_m = floor_m(scene, site) +
-                        (std::max(rise, 0.0F) + 0.1F) * static_cast<float>(scene.grid().cell_m);
+  const float reach_m = floor_m(scene, site) + (rise_cells(scene, site, direction) + 0.1F) *
+                                                   static_cast<float>(scene.grid().cell_m);
   Index ahead = wall;
   for (Index other = column; other != none; other = scene.sites.above[other]) {
     if (shared_gap_m(scene, site, other) <= 0) continue;
@@ -37,13 +41,17 @@ Index site_ahead(const Scene& scene, Index site, Index direction, Index column) 
 }
 
 // A wall thinner than a cell may stand between two centres without covering either.
-bool walled_off(const Scene& scene, const RayTracer& objects, Index from, Index to) {
+bool walled_off(const Scene& scene, const RayTracer& objects, Index from, Index to,
+                Index direction) {
   const Surfaces& surfaces = scene.surfaces;
   const bool on_ground = surfaces.object[from] == none && surfaces.object[to] == none;
   // Between sites on objects the line must clear a ridge, which is no wall.
   const bool on_objects = surfaces.object[from] != none && surfaces.object[to] != none;
+  const Index back = (direction + directions / 2) % directions;
+  const float ridge_cells =
+      std::min(rise_cells(scene, from, direction), rise_cells(scene, to, back));
   const float lift_m =
-      std::min((on_objects ? 0.5F : 0.1F) * static_cast<float>(scene.grid().cell_m),
+      std::min((on_objects ? 0.5F + ridge_cells : 0.1F) * static_cast<float>(scene.grid().cell_m),
                0.5F * shared_gap_m(scene, from, to));
   Vec3 start_m = surfaces.position_m[from];
   Vec3 end_m = surfaces.position_m[to];
@@ -60,7 +68,7 @@ Index neighbour(const Scene& scene, const RayTracer& objects, Index site, Index 
   if (!grid.has_cell(i, j)) return outside;
   const Index ahead = site_ahead(scene, site, direction, grid.column(i, j));
   if (ahead == wall || scene.layout.objects.empty()) return ahead;
-  return walled_off(scene, objects, site, ahead) ? wall : ahead;
+  return walled_off(scene, objects, site, ahead, direction) ? wall : ahead;
 }
 
 }  // namespace

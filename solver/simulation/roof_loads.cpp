@@ -57,7 +57,10 @@ void RoofLoads::add(Time time, const SiteValues& sites) {
       load.peak_site = site;
     }
   }
-  ground_kPa_ = std::max(ground_kPa_, kPa_per_mm * mean_over(open_ground_, swe_mm));
+  if (open_ground_.empty()) return;
+  const auto middle = open_ground_.begin() + std::ssize(open_ground_) / 2;
+  std::ranges::nth_element(open_ground_, middle, {}, [&](Index s) { return swe_mm[s]; });
+  ground_kPa_ = std::max(ground_kPa_, kPa_per_mm * swe_mm[*middle]);
 }
 
 void RoofLoads::archive(Archive& archive) {

@@ -33,13 +33,14 @@ class RoofLoads {
 
   [[nodiscard]] const std::vector<Roof>& roofs() const { return roofs_; }
   [[nodiscard]] const std::vector<RoofLoad>& loads() const { return loads_; }
-  // The greatest mean over the dry ground that is under open sky.
+  // The greatest median over the dry ground that is under open sky. A mean would count the drifts
+  // and what slid off the roofs.
   [[nodiscard]] double ground_kPa() const { return ground_kPa_; }
 
  private:
   Index swe_field_ = site_field_index("swe_mm");
   std::vector<Roof> roofs_;
-  std::vector<Index> open_ground_;
+  std::vector<Index> open_ground_;  // in any order
   std::vector<RoofLoad> loads_;
   double ground_kPa_ = 0;
 };

@@ -54,6 +54,29 @@ TEST(Roofs, AStepPartsThemAndFloorsAreNone) {
   EXPECT_EQ(scene.surfaces.position_m[roofs[1].sites[0]].z, 8);
 }
 
+TEST(Roofs, ARidgePartsNoneHoweverSteep) {
+  for (const float pitch : {0.5F, 1.0F, 2.2F}) {
+    scene::Layout layout = flat_layout(12, 8, 1);
+    scene::TriangleMesh& house = add_box(layout, {-4, -2, 0}, {0, 2, 3}).mesh;
+    append(house, scene::box_mesh({{0, -2, 0}, {4, 2, 3}}));
+    for (Vec3& corner : house.vertices_m) {
+      if (corner.x == 0 && corner.z > 0) corner.z += 4 * pitch;
+    }
+    EXPECT_EQ(find_roofs(build_scene(std::move(layout))).size(), 1U) << pitch;
+  }
+}
+
+TEST(Roofs, AHeapBesideTheHouseIsNoPartOfTheGroundLoad) {
+  scene::Layout layout = flat_layout(8, 8, 1);
+  add_box(layout, {-2, -2, 0}, {2, 2, 3});
+  const scene::Scene scene = build_scene(std::move(layout));
+  SiteValues sites(site_fields().size(), Field<float>(scene.site_count(), 100));
+  sites[site_field_index("swe_mm")][scene.grid().column_at(2.5, 0.5)] = 5000;
+  RoofLoads loads(scene, {});
+  loads.add({}, sites);
+  EXPECT_NEAR(loads.ground_kPa(), 0.981, 1e-3);
+}
+
 TEST(VoxelGrid, HoldsAThinBandRoundAMountainsSurface) {
   const scene::Scene scene =
       build_scene(terrain_layout(300, 300, 10, [](double x, double) { return 2500 + 0.6 * x; }));
