@@ -199,7 +199,7 @@ Crossing Drift::suspend(const Inputs& inputs, double dt_s) {
       sublimation_per_s(inputs.air_temperature_K[fullest], inputs.vapour_pressure_Pa[fullest]);
   const auto outside = [&](Vec3 point_m) {
     const Index s = scene_.grid().column_at(point_m.x, point_m.y);
-    return saltation_.imported_kg_s(s) > 0 ? saturation_kg_m3_[s] : 0;
+    return saltation_.imported(s).strength * saturation_kg_m3_[s];
   };
   Crossing edges_kg_s;
   if (air_solved_) {
@@ -220,7 +220,7 @@ void Drift::deplete_upwind(double dt_s) {
   const double snowfield_m2 = scene_.grid().cell_m * params_.upwind_fetch_m;
   if (snowfield_m2 == 0) return;
   for (Index s = 0; s < scene_.site_count(); ++s) {
-    upwind_loss_kg_m2_[s] += static_cast<float>(saltation_.imported_kg_s(s) * dt_s / snowfield_m2);
+    upwind_loss_kg_m2_[s] += static_cast<float>(saltation_.imported(s).kg_s * dt_s / snowfield_m2);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "solver/drift/shelter.hpp"
 #include "solver/grid/loops.hpp"
 
 namespace nivis::drift {
@@ -10,6 +11,8 @@ namespace {
 
 constexpr Index aloft = -3;         // in place of a neighbour: over a drop, into the air
 constexpr float step_cells = 1.5F;  // a greater rise or fall at an object is a step
+constexpr double lee_slope = 0.05;
+constexpr int false_lee_cells = 10;  // how far a false crest at the edge slows the wind
 constexpr int most_sweeps = 60;
 constexpr double tolerance = 1e-4;
 
@@ -21,7 +24,7 @@ Saltation::Saltation(const scene::Scene& scene, const Params& params)
       routes_(scene.site_count()),
       in_kg_s_(scene.site_count()),
       out_kg_s_(scene.site_count()),
-      imported_kg_s_(scene.site_count()),
+      imports_(scene.site_count()),
       stale_(scene.site_count()) {}
 
 // Fluxes start at zero and only grow, and whatever leaves one site is entered at the next. So
@@ -31,7 +34,8 @@ Crossing Saltation::solve(const SaltationInputs& inputs, Vec3 downwind) {
     Crossing imported;
     for (Index site = begin; site < end; ++site) {
       routes_[site] = route(inputs, site);
-      in_kg_s_[site] = imported_kg_s_[site] = import_kg_s(inputs, site);
+      imports_[site] = import_at(inputs, site);
+      in_kg_s_[site] = imports_[site].kg_s;
       out_kg_s_[site] = 0;
       stale_[site] = static_cast<std::uint8_t>(inputs.supply_kg_m2s[site] > 0);
       imported.add(in_kg_s_[site]);
@@ -83,7 +87,8 @@ Saltation::Route Saltation::route(const SaltationInputs& inputs, Index site) con
     const Index to = way.to[axis];
     const bool on_ground = site < scene_.column_count() && to < scene_.column_count();
     const float rise_cells = to >= 0 && !on_ground ? (surface_m(to) - surface_m(site)) / cell_m : 0;
-    const bool blocked = to == scene::wall || rise_cells > step_cells;
+    const bool blocked = to == scene::wall || rise_cells > step_cells ||
+                         (to >= 0 && is_full(scene_, to, inputs.snow_depth_m[to]));
     way.width_m[axis] = blocked ? 0 : cell_m * std::abs(heading[axis]);
     if (rise_cells < -step_cells) way.to[axis] = aloft;
   }
@@ -92,21 +97,43 @@ Saltation::Route Saltation::route(const SaltationInputs& inputs, Index site) con
   return way;
 }
 
+// The wind knows no ground beyond the scene, so an edge from which the ground falls away is a crest
+// to it. The real slope most likely goes on rising, and brings no more than it carries inside.
+float Saltation::upwind_limit_kg_ms(std::span<const float> limit_kg_ms, Index edge,
+                                    Index inward) const {
+  const Field<Vec3>& position_m = scene_.surfaces.position_m;
+  float least_kg_ms = limit_kg_ms[edge];
+  Index site = edge;
+  for (int cells = 1; cells <= false_lee_cells; ++cells) {
+    site = scene_.sites.neighbours[site][inward];
+    if (site < 0 || site >= scene_.column_count()) break;
+    if (position_m[edge].z - position_m[site].z < lee_slope * cells * scene_.grid().cell_m) break;
+    least_kg_ms = std::min(least_kg_ms, limit_kg_ms[site]);
+  }
+  return least_kg_ms;
+}
+
 // Over the upwind edges comes what the wind can erode, while the snowfield beyond has any.
-double Saltation::import_kg_s(const SaltationInputs& inputs, Index site) const {
-  const double cell_m = scene_.grid().cell_m;
+Saltation::Import Saltation::import_at(const SaltationInputs& inputs, Index site) const {
   const auto& neighbours = scene_.sites.neighbours[site];
   const float x = inputs.heading_x[site];
   const float y = inputs.heading_y[site];
-  const double open_share = (neighbours[scene::along_x(-x)] == scene::outside ? std::abs(x) : 0) +
-                            (neighbours[scene::along_y(-y)] == scene::outside ? std::abs(y) : 0);
-  const auto fed_kg_ms = [&](float limit_kg_ms, float supply_kg_m2s) {
-    return std::min(open_share * limit_kg_ms, supply_kg_m2s * params_.upwind_fetch_m);
+  const float open_x = neighbours[scene::along_x(-x)] == scene::outside ? std::abs(x) : 0;
+  const float open_y = neighbours[scene::along_y(-y)] == scene::outside ? std::abs(y) : 0;
+  const double open_share = open_x + open_y;
+  if (open_share == 0) return {};
+  const Index inward = open_x > open_y ? scene::along_x(x) : scene::along_y(y);
+  const auto fed_kg_ms = [&](std::span<const float> limit_kg_ms, float supply_kg_m2s) {
+    return std::min(open_share * upwind_limit_kg_ms(limit_kg_ms, site, inward),
+                    supply_kg_m2s * params_.upwind_fetch_m);
   };
   const float supply_kg_m2s = inputs.upwind_supply_kg_m2s[site];
-  return cell_m * std::max(fed_kg_ms(inputs.eroding_kg_ms[site], supply_kg_m2s),
-                           fed_kg_ms(inputs.carrying_kg_ms[site],
-                                     std::min(inputs.loose_kg_m2s[site], supply_kg_m2s)));
+  const double kg_ms = std::max(
+      fed_kg_ms(inputs.eroding_kg_ms, supply_kg_m2s),
+      fed_kg_ms(inputs.carrying_kg_ms, std::min(inputs.loose_kg_m2s[site], supply_kg_m2s)));
+  if (kg_ms == 0) return {};
+  return {scene_.grid().cell_m * kg_ms,
+          upwind_limit_kg_ms(inputs.carrying_kg_ms, site, inward) / inputs.carrying_kg_ms[site]};
 }
 
 // Returns whether any flux changed.

@@ -27,13 +27,19 @@ struct SaltationInputs {
 // Holds a reference to the scene.
 class Saltation {
  public:
+  // From beyond the scene, to a site on its upwind edge.
+  struct Import {
+    double kg_s = 0;
+    float strength = 0;  // what the wind out there can carry, over what it can at the site
+  };
+
   Saltation(const scene::Scene& scene, const Params& params);
 
   // `downwind` is the broad direction of the wind. Returns the kg/s that cross the scene's edges.
   Crossing solve(const SaltationInputs& inputs, Vec3 downwind);
 
   [[nodiscard]] float flux_kg_ms(Index site) const;
-  [[nodiscard]] double imported_kg_s(Index site) const { return imported_kg_s_[site]; }
+  [[nodiscard]] Import imported(Index site) const { return imports_[site]; }
   [[nodiscard]] std::span<const Launch> launches() const { return launches_; }
   // Negative for erosion. Over the scene it adds up to what crosses the edges, less the launches.
   [[nodiscard]] double deposit_kg_m2s(Index site) const;
@@ -46,7 +52,9 @@ class Saltation {
   };
 
   [[nodiscard]] Route route(const SaltationInputs& inputs, Index site) const;
-  [[nodiscard]] double import_kg_s(const SaltationInputs& inputs, Index site) const;
+  [[nodiscard]] float upwind_limit_kg_ms(std::span<const float> limit_kg_ms, Index edge,
+                                         Index inward) const;
+  [[nodiscard]] Import import_at(const SaltationInputs& inputs, Index site) const;
   bool sweep(const SaltationInputs& inputs, bool eastward, bool northward);
   bool update(const SaltationInputs& inputs, Index site);
 
@@ -55,7 +63,7 @@ class Saltation {
   Field<Route> routes_;
   Field<double> in_kg_s_;
   Field<double> out_kg_s_;
-  Field<double> imported_kg_s_;
+  Field<Import> imports_;
   Field<std::uint8_t> stale_;
   std::vector<Launch> launches_;
 };

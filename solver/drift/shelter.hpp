@@ -8,4 +8,9 @@ namespace nivis::drift {
 // fly to get there. Zero in the open, and infinite indoors.
 Field<float> shelter_ratios(const scene::Scene& scene);
 
+// A site that is filled to its ceiling is a wall to moving snow.
+inline bool is_full(const scene::Scene& scene, Index site, double depth_m) {
+  return depth_m >= 0.99 * scene.sites.headroom_m[site];
+}
+
 }  // namespace nivis::drift

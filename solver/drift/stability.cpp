@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "core/constants.hpp"
+#include "solver/drift/shelter.hpp"
 #include "solver/grid/loops.hpp"
 
 namespace nivis::drift {
@@ -13,7 +14,7 @@ namespace {
 using scene::directions;
 
 constexpr double no_drop_m = -1e30;  // towards a wall
-constexpr int fall_line_power = 8;  // nearly the fall line, yet even-handed in a tie
+constexpr int fall_line_power = 8;   // nearly the fall line, yet even-handed in a tie
 constexpr double least_slide_m = 1e-6;
 // A slide goes on a little past the limit, so that the iteration ends (Feldman and O'Brien 2002)
 // and that snow comes down now and then, not in every step.
@@ -56,9 +57,7 @@ bool share_by_slope(const std::array<double, directions>& drops_m, int power, Sl
 // Holding counts only where the bare scene is itself too steep: on cliffs, and at open edges. It
 // falls with the square of the slope (Bernhardt and Schulz 2010). A slippery surface holds nothing.
 Stability::Stability(const scene::Scene& scene, const AvalancheParams& params)
-    : scene_(scene),
-      critical_drop_m_(scene.site_count()),
-      holding_m_(scene.site_count()) {
+    : scene_(scene), critical_drop_m_(scene.site_count()), holding_m_(scene.site_count()) {
   const double cell_m = scene.grid().cell_m;
   const Field<double> bare_m(scene.site_count(), 0);
   for_each_range(scene.site_count(), loop_block, [&](Index begin, Index end) {
@@ -90,7 +89,6 @@ double Stability::own_drop_m(Index site, Index direction) const {
 }
 
 // Beyond the scene the ground goes on at the site's own slope, under the same depth of snow.
-// A neighbour that is filled to its ceiling is a wall.
 Stability::Drops Stability::drops_m(Index site, std::span<const double> depth_m) const {
   const auto surface_m = [&](Index s) { return scene_.surfaces.position_m[s].z + depth_m[s]; };
   Drops drops{};
@@ -98,7 +96,7 @@ Stability::Drops Stability::drops_m(Index site, std::span<const double> depth_m)
     const Index other = scene_.sites.neighbours[site][d];
     if (other == scene::outside) {
       drops[d] = own_drop_m(site, d);
-    } else if (other == scene::wall || depth_m[other] >= 0.99 * scene_.sites.headroom_m[other]) {
+    } else if (other == scene::wall || is_full(scene_, other, depth_m[other])) {
       drops[d] = no_drop_m;
     } else {
       drops[d] = surface_m(site) - surface_m(other);

@@ -135,6 +135,27 @@ TEST(Drift, WindOverARidgeScoursTheCrestLoadsTheLeeAndLosesNothing) {
   }
 }
 
+TEST(Drift, ALeeSlopeCutByTheUpwindEdgeGetsNoWallOfSnow) {
+  Storm storm(terrain_layout(48, 12, 10, [](double x, double) { return -0.25 * x; }));
+  storm.lay_everywhere(1, 100);
+  for (int hour = 0; hour < 24; ++hour) storm.blow(14, hour_s);
+  double strip_kg_m2 = 0;
+  for (int n = 0; n < 15; ++n)
+    strip_kg_m2 += storm.columns.swe_kg_m2(storm.ground_at(-235 + 10 * n, 0)) / 15;
+  EXPECT_NEAR(strip_kg_m2, 100, 60);  // the wind of the false crest would bring five times that
+}
+
+TEST(Drift, AFilledCrawlSpaceSendsNothingToTheRoof) {
+  scene::Layout layout = flat_layout(48, 24, 0.5);
+  add_box(layout, {-2, -2, 0.1F}, {2, 2, 3});
+  Storm storm(layout);
+  for (Index c = 0; c < storm.scene.column_count(); ++c)
+    storm.lay(c, std::min(0.3F, storm.scene.sites.headroom_m[c]), 100);
+  storm.blow(10, hour_s);
+  for (Index roof = storm.scene.column_count(); roof < storm.scene.site_count(); ++roof)
+    ASSERT_LT(storm.columns.swe_kg_m2(roof), 0.5);
+}
+
 TEST(Drift, SnowBlownOffARoofFliesOnAndIsAllAccountedFor) {
   scene::Layout layout = flat_layout(80, 40, 0.5);
   add_box(layout, {-12, -4, 0}, {-4, 4, 3});
