@@ -135,6 +135,11 @@ std::filesystem::path read_pipeline(const Section& output) {
     output.fail("catalyst", fmt::format("names no file: {}.\nGive a Python script, or one of {}.",
                                         script.string(), fmt::join(own, ", ")));
   }
+  if (script.stem().string().find('.') != std::string::npos) {
+    output.fail("catalyst", fmt::format("names {}, which ParaView cannot import.\nRename it, so "
+                                        "that its only dot is that of \".py\".",
+                                        script.filename().string()));
+  }
   output.assume(fmt::format("output.catalyst: a run executes {} as a program, with your rights.",
                             script.string()));
   return script;

@@ -176,6 +176,7 @@ def test_a_pipeline_saved_by_paraview_shows_the_new_run(tmp_path, plain):
 @pytest.mark.parametrize("script, cause", [
     ("def (", "SyntaxError"),
     (START.replace('"surface"', '"grid"'), "registrationName='grid' to one of"),
+    ("def DoCoProcessing(description): pass", "ParaView 5.9 or later"),
     ("import os; os.abort()", "crashed")])
 def test_a_broken_script_is_refused_before_the_first_step(tmp_path, script, cause):
     stderr = run_pipeline(write_case(tmp_path, script), "script.py", status=2).stderr
@@ -190,6 +191,18 @@ def test_bad_settings_are_refused(tmp_path, setting, cause):
     stderr = run_pipeline(write_case(tmp_path), "lake", "--set", f"output.{setting}",
                           status=2).stderr
     assert cause in stderr
+
+
+def test_a_script_with_a_dot_in_its_name_is_refused(tmp_path):
+    (write_case(tmp_path) / "view.v2.py").write_text(START)
+    assert "its only dot" in run_pipeline(tmp_path, "view.v2.py", status=2).stderr
+
+
+def test_the_plugin_leaves_other_displays_alone(tmp_path):
+    beside_a_display = ["xvfb-run", "--server-num=0", "--auto-servernum"]
+    result = subprocess.run([*beside_a_display, *command("--set", "output.catalyst=script.py")],
+                            cwd=write_case(tmp_path, START), capture_output=True, text=True)
+    assert result.returncode == 0 and "COOKIE" not in result.stdout + result.stderr
 
 
 def test_a_missing_paraview_is_refused_before_the_first_step(tmp_path):

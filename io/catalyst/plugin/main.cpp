@@ -28,6 +28,7 @@ void isolate_from_mpi() {
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 1);
   setenv("OMPI_MCA_pml", "ob1", 1);
   setenv("OMPI_MCA_btl", "self", 1);
+  setenv("HWLOC_COMPONENTS", "-gl", 1);  // or MPI tries our key on other people's displays
 }
 
 std::byte* map_memory() {

@@ -12,6 +12,7 @@
 #include <vtkStructuredGrid.h>
 
 #include <csignal>
+#include <fstream>
 #include <stdexcept>
 
 #include "io/catalyst/plugin/datasets.hpp"
@@ -23,8 +24,16 @@ void require(bool succeeded) {
   if (!succeeded) throw std::runtime_error("the script stopped with the error above");
 }
 
+// Such a script may make its sources only when the first state comes.
+bool has_own_step(const std::filesystem::path& script) {
+  std::ifstream file(script);
+  return std::string(std::istreambuf_iterator<char>(file), {}).find("catalyst_execute") !=
+         std::string::npos;
+}
+
 // ParaView gives a source with any other name no data, or an old file's, and carries on.
-void check_sources(vtkSMProxy* options, vtkCPDataDescription& description) {
+void check_sources(const std::filesystem::path& script, vtkSMProxy* options,
+                   vtkCPDataDescription& description) {
   std::string stray;
   bool fed = false;
   const vtkNew<vtkSMProxyIterator> source;
@@ -38,9 +47,11 @@ void check_sources(vtkSMProxy* options, vtkCPDataDescription& description) {
       stray = source->GetKey();
     }
   }
-  if (fed || stray.empty()) return;
-  std::string message = "no source of the script is fed by the run. Change registrationName='" +
-                        stray + "' to one of:";
+  if (fed || (stray.empty() && has_own_step(script))) return;
+  std::string message = "no source of the script is fed by the run. ";
+  message += stray.empty() ? "Save it from ParaView 5.9 or later, or give it a TrivialProducer "
+                             "with the registrationName of a channel:"
+                           : "Change registrationName='" + stray + "' to one of:";
   for (unsigned n = 0; n < description.GetNumberOfInputDescriptions(); ++n) {
     message += std::string(" ") + description.GetInputDescriptionName(n);
   }
@@ -93,7 +104,7 @@ Pipeline::Pipeline(std::byte* memory, const std::filesystem::path& script,
   vtkCPPythonScriptV2Helper& helper = *parts_->script;
   require(helper.PrepareFromScript(script) && helper.Import(parts_->description) &&
           helper.CatalystInitialize(parts_->description));
-  check_sources(helper.GetOptions(), *parts_->description);
+  check_sources(script, helper.GetOptions(), *parts_->description);
   if (!live.empty()) enable_live(helper.GetOptions(), live);
 }
 
