@@ -102,7 +102,11 @@ std::vector<MapPoint> reprojected(std::vector<MapPoint> points, const std::strin
       OGRCreateCoordinateTransformation(&source, &target));
   for (MapPoint& point : points) {
     const MapPoint given = point;
-    if (!transformation || transformation->Transform(1, point.data(), &point[1]) == 0) {
+    // GDAL wraps Web Mercator round the globe a turn at a time, for ever if the point is far
+    // enough.
+    const bool is_earthly = std::abs(point[0]) + std::abs(point[1]) < 1e9;
+    if (!is_earthly || !transformation ||
+        transformation->Transform(1, point.data(), &point[1]) == 0) {
       throw InputError(
           fmt::format("The point {}, {} of {} has no place in {}. Check its crs, and that east "
                       "comes before north.",

@@ -122,6 +122,7 @@ TEST(Projection, GridNorthIsApartFromTrueNorth) {
   EXPECT_NEAR(grid_north_deg(utm, reprojected(MapPoint{11, 30}, longitude_latitude_crs(), utm)), 1,
               0.002);
   EXPECT_EQ(metric_crs(utm, {500'000, 5'000'000}), utm);
+  EXPECT_THROW(metric_crs(*parse_crs("EPSG:3857"), {1e30, 0}), InputError);
   EXPECT_THAT(refusal([] { metric_crs(longitude_latitude_crs(), {500'000, 5'000'000}); }),
               Says("Check its crs"));
 }
