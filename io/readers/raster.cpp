@@ -37,6 +37,25 @@ MapBox own_extent(GDALDataset& raster) {
   return box_round(corners);
 }
 
+// GDAL's search from a gap takes as long as the gap is wide. So in a large grid each empty block
+// first gets one value, from the filled grid of the blocks.
+void seed_wide_gaps(const PlanGrid& grid, Field<float>& values) {
+  constexpr Index block = 4;
+  const PlanGrid coarse{(grid.nx + block - 1) / block, (grid.ny + block - 1) / block,
+                        grid.cell_m * block, grid.west_m, grid.south_m};
+  Field<float> known(coarse.columns(), no_value);
+  for (Index c = 0; c < grid.columns(); ++c) {
+    if (!std::isnan(values[c]))
+      known[coarse.column(c % grid.nx / block, c / grid.nx / block)] = values[c];
+  }
+  Field<float> filled = known;
+  fill_gaps(coarse, filled);
+  for (Index c = 0; c < coarse.columns(); ++c) {
+    if (std::isnan(known[c]))
+      values[grid.column(c % coarse.nx * block, c / coarse.nx * block)] = filled[c];
+  }
+}
+
 }  // namespace
 
 Raster::Raster(const std::filesystem::path& file, const RasterOptions& options)
@@ -177,6 +196,9 @@ RasterValues Raster::survey() const {
 void fill_gaps(const PlanGrid& grid, Field<float>& values) {
   constexpr int smoothing_passes = 20;
   const auto is_gap = [](float value) { return std::isnan(value); };
+  constexpr double most_searched_cells = 1e9;
+  const auto gaps = static_cast<double>(std::ranges::count_if(values, is_gap));
+  if (gaps * (grid.nx + grid.ny) > most_searched_cells) seed_wide_gaps(grid, values);
   // GDAL looks along rays, and can miss far corners; a second round fills those from the first.
   for (int round = 0; round < 4 && std::ranges::any_of(values, is_gap); ++round) {
     Field<float> known(values.size());

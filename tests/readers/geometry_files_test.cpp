@@ -116,6 +116,18 @@ TEST_F(GeometryFiles, APictureTakesTheScaleThatItIsGiven) {
               testing::ElementsAre(400, 900));
 }
 
+TEST(Gaps, AVeryWideOneIsFilledFromItsEdges) {
+  const PlanGrid grid{20'001, 5, 1, 0, 0};
+  Field<float> z_m(grid.columns(), NAN);
+  for (Index j = 0; j < grid.ny; ++j) {
+    z_m[grid.column(0, j)] = 100;
+    z_m[grid.column(grid.nx - 1, j)] = 200;
+  }
+  fill_gaps(grid, z_m);
+  EXPECT_TRUE(std::ranges::all_of(z_m, [](float z) { return z > 99.9F && z < 200.1F; }));
+  EXPECT_NEAR(z_m[grid.column(10'000, 2)], 150, 20);
+}
+
 TEST(Projection, GridNorthIsApartFromTrueNorth) {
   // The convergence is the difference in longitude times the sine of the latitude.
   const std::string utm = *parse_crs("EPSG:32632");
