@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "solver/drift/ripples.hpp"
+
 namespace nivis::drift {
 namespace {
 
@@ -23,10 +25,10 @@ Drift::Drift(const scene::Scene& scene, const Params& params)
       air_(scene.grid()),
       deposit_kg_m2s_(scene.site_count()) {
   for (Field<float>* field :
-       {&upwind_loss_kg_m2_, &upwind_supply_kg_m2s_, &holding_m_, &central_friction_m_s_,
-        &friction_m_s_, &loose_threshold_m_s_, &bonded_threshold_m_s_, &supply_kg_m2s_,
-        &loose_kg_m2s_, &smoothness_, &layer_height_m_, &eroding_kg_ms_, &carrying_kg_ms_,
-        &settling_m_, &saturation_kg_m3_}) {
+       {&upwind_loss_kg_m2_, &drifted_kg_m2_, &upwind_supply_kg_m2s_, &holding_m_,
+        &central_friction_m_s_, &friction_m_s_, &loose_threshold_m_s_, &bonded_threshold_m_s_,
+        &supply_kg_m2s_, &loose_kg_m2s_, &smoothness_, &layer_height_m_, &eroding_kg_ms_,
+        &carrying_kg_ms_, &settling_m_, &saturation_kg_m3_}) {
     field->resize(scene.site_count());
   }
   for (Index site = 0; site < scene.site_count(); ++site) {
@@ -55,6 +57,7 @@ Progress Drift::advance(const Inputs& inputs, double least_s, double most_s,
   const double patience_s =
       greatest_change_cells * scene_.grid().cell_m / std::max(fastest_m_s, 1e-30);
   const double dt_s = std::min(most_s, std::max(patience_s, least_s));
+  if (has_ripples(scene_)) level_ripples(dt_s, columns);
   deplete_upwind(dt_s);
   return {{{edges_kg_s.net * dt_s, edges_kg_s.gross * dt_s}, lift_and_lay(inputs, dt_s, columns)},
           dt_s};
@@ -116,7 +119,7 @@ bool Drift::survey_site(Index s, float gust_m_s, float snowfall_kg_m2s, double d
   bonded_threshold_m_s_[s] = out_of_reach_m_s;
   supply_kg_m2s_[s] = loose_kg_m2s_[s] = upwind_supply_kg_m2s_[s] = 0;
   if (depth_m <= holding_m_[s]) {
-    upwind_loss_kg_m2_[s] = 0;
+    upwind_loss_kg_m2_[s] = drifted_kg_m2_[s] = 0;
     return false;
   }
   if (gust_m_s <= loose_threshold_m_s_[s]) return false;
@@ -131,8 +134,8 @@ bool Drift::survey_site(Index s, float gust_m_s, float snowfall_kg_m2s, double d
   supply_kg_m2s_[s] = static_cast<float>(free_kg_m2 / dt_s);
   loose_kg_m2s_[s] = std::min(snowfall_kg_m2s, supply_kg_m2s_[s]);
   if (gust_m_s <= threshold_m_s) supply_kg_m2s_[s] = loose_kg_m2s_[s];
-  upwind_supply_kg_m2s_[s] =
-      static_cast<float>(std::max(free_kg_m2 - upwind_loss_kg_m2_[s], 0.0) / dt_s);
+  upwind_supply_kg_m2s_[s] = static_cast<float>(
+      std::max(free_kg_m2 - upwind_loss_kg_m2_[s] - drifted_kg_m2_[s], 0.0) / dt_s);
   return true;
 }
 
@@ -216,12 +219,31 @@ Crossing Drift::suspend(const Inputs& inputs, double dt_s) {
   return edges_kg_s;
 }
 
+// A drift that reaches the edge is no snowfield beyond it, or it would feed itself without end.
 void Drift::deplete_upwind(double dt_s) {
   const double snowfield_m2 = scene_.grid().cell_m * params_.upwind_fetch_m;
   if (snowfield_m2 == 0) return;
   for (Index s = 0; s < scene_.site_count(); ++s) {
     upwind_loss_kg_m2_[s] += static_cast<float>(saltation_.imported(s).kg_s * dt_s / snowfield_m2);
+    drifted_kg_m2_[s] =
+        std::max(drifted_kg_m2_[s] + static_cast<float>(deposit_kg_m2s_[s] * dt_s), 0.0F);
   }
+}
+
+void Drift::level_ripples(double dt_s, const column::Columns& columns) {
+  Field<float> flux_kg_ms(scene_.column_count());
+  Field<float> spare_kg_m2(scene_.column_count());
+  for_each_range(scene_.column_count(), loop_block, [&](Index begin, Index end) {
+    for (Index s = begin; s < end; ++s) {
+      flux_kg_ms[s] = saltation_.flux_kg_ms(s);
+      // The supply has paid for the surface layer, but not yet for the air.
+      const double from_air_kg_m2s = deposit_kg_m2s_[s] - saltation_.deposit_kg_m2s(s);
+      spare_kg_m2[s] = static_cast<float>(
+          std::max(supply_kg_m2s_[s] + std::min(from_air_kg_m2s, 0.0), 0.0) * dt_s);
+    }
+  });
+  wear_ripples(scene_.layout.terrain, {columns.snow_depth_m(), flux_kg_ms, spare_kg_m2},
+               columns.params().drift_density_kg_m3, dt_s, deposit_kg_m2s_);
 }
 
 // Returns the heat gained. What finds no room under a ceiling blows on, to the site above.

@@ -27,7 +27,10 @@ class Drift {
   [[nodiscard]] Progress advance(const Inputs& inputs, double least_s, double most_s,
                                  column::Columns& columns);
 
-  void archive(Archive& archive) { archive.keep("drift/upwind_loss_kg_m2", upwind_loss_kg_m2_); }
+  void archive(Archive& archive) {
+    archive.keep("drift/upwind_loss_kg_m2", upwind_loss_kg_m2_);
+    archive.keep("drift/drifted_kg_m2", drifted_kg_m2_);
+  }
 
   // Over the last advance.
   [[nodiscard]] float airborne_kg_m3(Vec3 point_m) const;
@@ -41,6 +44,7 @@ class Drift {
   void find_loads(const Inputs& inputs, const column::Columns& columns);
   [[nodiscard]] Crossing suspend(const Inputs& inputs, double dt_s);
   void deplete_upwind(double dt_s);
+  void level_ripples(double dt_s, const column::Columns& columns);
   [[nodiscard]] Crossing lift_and_lay(const Inputs& inputs, double dt_s, column::Columns& columns);
 
   const scene::Scene& scene_;
@@ -51,8 +55,10 @@ class Drift {
   bool blowing_ = false;
   bool air_solved_ = false;
 
-  // The snowfield beyond a site on the edge has that site's snow, less what it has sent in.
+  // The snowfield beyond a site on the edge has that site's snow, less what it has sent in and
+  // what has drifted onto the site.
   Field<float> upwind_loss_kg_m2_;
+  Field<float> drifted_kg_m2_;
 
   // One value a site.
   Field<float> holding_m_;  // kept by stones and plants

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "solver/drift/snowfall.hpp"
 #include "solver/wind/wind.hpp"
@@ -143,6 +144,39 @@ TEST(Drift, ALeeSlopeCutByTheUpwindEdgeGetsNoWallOfSnow) {
   for (int n = 0; n < 15; ++n)
     strip_kg_m2 += storm.columns.swe_kg_m2(storm.ground_at(-235 + 10 * n, 0)) / 15;
   EXPECT_NEAR(strip_kg_m2, 100, 60);  // the wind of the false crest would bring five times that
+}
+
+TEST(Drift, ADriftOnTheEdgeIsNoSnowfieldWhenTheWindTurns) {
+  Storm storm(flat_layout(40, 8, 5), {.sublimation = false});
+  const auto x_m = [&](Index c) { return storm.scene.surfaces.position_m[c].x; };
+  storm.falling_kg_m2s = storm.everywhere(0);
+  for (Index c = 0; c < storm.scene.column_count(); ++c) {
+    storm.lay(c, x_m(c) < 80 ? 0.5F : 0.051F, 100);
+    if (x_m(c) > 80) storm.air_K[c] = 273;  // warm grains stick, so the drift stops here
+  }
+  for (int hour = 0; hour < 24; ++hour) storm.blow(9, hour_s);
+  ASSERT_GT(storm.columns.swe_kg_m2(storm.ground_at(97, 0)), 10);
+
+  storm.air_K = storm.everywhere(cold_K);
+  storm.direction_deg = 90;
+  storm.blow(9, 60);
+  EXPECT_LT(storm.drift.surface_flux_kg_ms(storm.ground_at(97, 0)),
+            0.5 * storm.drift.surface_flux_kg_ms(storm.ground_at(0, 0)));
+}
+
+TEST(Drift, AGaleWearsDownRipplesOfTwoCellsButLeavesSnowInRuts) {
+  const auto zigzag = [](double x_m) { return std::sin(x_m * std::numbers::pi / 2); };
+  for (const double rut_m : {0.0, 0.2}) {
+    Storm storm(terrain_layout(40, 8, 2, [&](double x, double) { return -rut_m * zigzag(x); }));
+    for (Index c = 0; c < storm.scene.column_count(); ++c)
+      storm.lay(c, static_cast<float>(1 + 0.2 * zigzag(storm.scene.surfaces.position_m[c].x)));
+    const double before_kg = storm.columns.water_kg();
+    BoundaryFlux flux;
+    for (int hour = 0; hour < 12; ++hour) flux += storm.blow(14, hour_s);
+    EXPECT_NEAR(storm.columns.water_kg() - before_kg, flux.water_kg.net, 1e-12 * before_kg);
+    const auto depth_m = [&](double x_m) { return storm.depth_m(storm.ground_at(x_m, 1)); };
+    EXPECT_NEAR((2 * depth_m(1) - depth_m(-1) - depth_m(3)) / 4, rut_m, 0.03);
+  }
 }
 
 TEST(Drift, AFilledCrawlSpaceSendsNothingToTheRoof) {
