@@ -103,6 +103,16 @@ Conditions Forcing::over(Time start, Duration step) const {
   return conditions;
 }
 
+std::vector<double> Forcing::coming_directions_deg(Time from, Duration span) const {
+  std::vector<double> directions_deg;
+  for (auto s = static_cast<std::size_t>((from - slots_->start) / slots_->length);
+       s < slots_->items.size() && slots_->begin_of(s) < from + span; ++s) {
+    const Slot& slot = slots_->items[s];
+    if (slot.wind_speed_m_s > 0) directions_deg.push_back(slot.wind_direction_deg);
+  }
+  return directions_deg;
+}
+
 Air Forcing::at_elevation(const Conditions& conditions, double elevation_m) const {
   return lifted(conditions.air, static_cast<float>(elevation_m - station_.elevation_m), params_);
 }

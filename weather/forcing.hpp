@@ -1,6 +1,7 @@
 // The weather over time, whole and in the solver's terms.
 #pragma once
 #include <memory>
+#include <vector>
 
 #include "core/time.hpp"
 #include "weather/conditions.hpp"
@@ -21,6 +22,9 @@ class Forcing {
 
   // Means from `start` to `start + step`. Totals of water and light do not depend on the step.
   [[nodiscard]] Conditions over(Time start, Duration step) const;
+
+  // Of the record's next rows with wind, from this time and for no longer than the run.
+  [[nodiscard]] std::vector<double> coming_directions_deg(Time from, Duration span) const;
 
   // The same weather at another height above sea level.
   [[nodiscard]] Air at_elevation(const Conditions& conditions, double elevation_m) const;

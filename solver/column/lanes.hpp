@@ -18,10 +18,11 @@ void each_lane(Kernel kernel) {
   for (Index lane = 0; lane < lanes; ++lane) kernel(lane);
 }
 
-// Asks for a row that will soon be needed, where the processor cannot see it coming.
-inline void prefetch(const Lanes<double>& row) {
-  __builtin_prefetch(&row.front());
-  __builtin_prefetch(&row.back());
+// Asks for what will soon be needed, where the processor cannot see it coming.
+template <class T>
+void prefetch(const T& rows) {
+  for (std::size_t at = 0; at < sizeof(T); at += alignof(Lanes<float>))
+    __builtin_prefetch(static_cast<const char*>(static_cast<const void*>(&rows)) + at, 0, 2);
 }
 
 template <class T>

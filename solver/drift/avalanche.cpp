@@ -42,6 +42,7 @@ template <class SiteAt>
 std::vector<Avalanches::Release> Avalanches::find_unstable(Index count,
                                                            const SiteAt& site_at) const {
   return collect<Release>(count, sites_per_task, [&](Index n, auto& unstable) {
+    if (stability_.is_surely_stable(site_at(n), depth_m_[site_at(n)])) return;
     const Slide slide = stability_.slide_from(site_at(n), depth_m_);
     if (slide.depth_m > 0) unstable.push_back({site_at(n), slide, {}});
   });

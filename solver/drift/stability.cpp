@@ -57,7 +57,10 @@ bool share_by_slope(const std::array<double, directions>& drops_m, int power, Sl
 // Holding counts only where the bare scene is itself too steep: on cliffs, and at open edges. It
 // falls with the square of the slope (Bernhardt and Schulz 2010). A slippery surface holds nothing.
 Stability::Stability(const scene::Scene& scene, const AvalancheParams& params)
-    : scene_(scene), critical_drop_m_(scene.site_count()), holding_m_(scene.site_count()) {
+    : scene_(scene),
+      critical_drop_m_(scene.site_count()),
+      holding_m_(scene.site_count()),
+      safe_m_(scene.site_count()) {
   const double cell_m = scene.grid().cell_m;
   const Field<double> bare_m(scene.site_count(), 0);
   for_each_range(scene.site_count(), loop_block, [&](Index begin, Index end) {
@@ -70,12 +73,14 @@ Stability::Stability(const scene::Scene& scene, const AvalancheParams& params)
           std::min(params.critical_slope_deg, slips ? material.shedding_slope_deg : 90);
       const double drop_m = cell_m * std::tan(critical_deg * radians_per_degree);
       critical_drop_m_[site] = static_cast<float>(drop_m);
-      if (slips || excess_height_m(drops_m(site, bare_m), drop_m) <= 0) continue;
+      const double bare_excess_m = excess_height_m(drops_m(site, bare_m), drop_m);
+      safe_m_[site] = static_cast<float>(std::max(-0.999 * bare_excess_m, 0.0));
+      if (slips || bare_excess_m <= 0) continue;
 
       const double most_m = scene.surfaces.object[site] == scene::none
                                 ? std::min(params.ground_holding_m, 0.25 * cell_m)
                                 : params.edge_holding_m;
-      holding_m_[site] = static_cast<float>(
+      safe_m_[site] = holding_m_[site] = static_cast<float>(
           most_m * math::square(critical_deg / std::max(slope_deg, critical_deg)));
     }
   });

@@ -22,6 +22,11 @@ class Stability {
  public:
   Stability(const scene::Scene& scene, const AvalancheParams& params);
 
+  // A quick test: below this depth the site is stable whatever lies round it.
+  [[nodiscard]] bool is_surely_stable(Index site, double depth_m) const {
+    return depth_m <= safe_m_[site];
+  }
+
   // Nothing, for a stable site. `depth_m` has a value for every site.
   [[nodiscard]] Slide slide_from(Index site, std::span<const double> depth_m) const;
 
@@ -35,6 +40,7 @@ class Stability {
   const scene::Scene& scene_;
   Field<float> critical_drop_m_;  // over one cell
   Field<float> holding_m_;        // the most that stays, whatever the slope
+  Field<float> safe_m_;
 };
 
 }  // namespace nivis::drift

@@ -100,7 +100,10 @@ class BlockStep {
     Lanes<float> depth_m{};
     Lanes<float> water_kg_m2{};
     for (const column::Parcels& layer : block_.snow) {
-      each_lane([&](Index lane) { depth_m[lane] += layer.depth_m[lane]; water_kg_m2[lane] += layer.mass_kg_m2(lane); });
+      each_lane([&](Index lane) {
+        depth_m[lane] += layer.depth_m[lane];
+        water_kg_m2[lane] += layer.mass_kg_m2(lane);
+      });
     }
     store(setting_, temperature_K, state_.surface_temperature_K);
     store(setting_, depth_m, state_.snow_depth_m);
@@ -181,9 +184,13 @@ NIVIS_VECTORISED column::StepFlux step_block(const StepSetting& step, Index inde
                                              column::State& state, std::span<Rung> rungs,
                                              const SurfaceWater& surface_water) {
   BlockStep block(step, index, state, rungs);
+  const Index next = math::min(index + 1, count_of(state.blocks) - 1);
   block.describe_surface();
+  column::prefetch(state.blocks[next].snow);
   block.conduct();
+  column::prefetch(state.settings[next]);
   block.move_water(surface_water);
+  column::prefetch(state.blocks[next].skin);
   block.publish();
   return block.totals();
 }

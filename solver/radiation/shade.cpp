@@ -29,6 +29,14 @@ float golden_chance(int index) {
   return static_cast<float>(turns - std::floor(turns));
 }
 
+// Bare terrain has no gaps for the sun to pass under, so a site that is lit, or shaded, at two
+// nearby declinations is the same between them. Every fourth is traced whole, and the rest by
+// halving.
+int bins_to_bracket(int declination_index) {
+  if (declination_index % 4 == 0) return 0;
+  return declination_index % 2 == 0 ? 2 : 1;
+}
+
 }  // namespace
 
 Vec3 to_scene_axes(const scene::Place& place, Vec3 direction) {
@@ -75,9 +83,12 @@ const Shade::Bin& Shade::bin(int hour_index, int declination_index) {
   const auto [entry, is_new] = bins_.try_emplace({hour_index, declination_index});
   Bin& traced = entry->second;
   if (!is_new) return traced;
+  const int apart = scene_.layout.objects.empty() ? bins_to_bracket(declination_index) : 0;
+  const Bin* lower = apart > 0 ? &bin(hour_index, declination_index - apart) : nullptr;
+  const Bin* higher = apart > 0 ? &bin(hour_index, declination_index + apart) : nullptr;
   memo_.recall(
       fmt::format("{}_{}", declination_index, hour_index),
-      [&] { traced = trace(hour_index, declination_index); },
+      [&] { traced = trace(hour_index, declination_index, lower, higher); },
       [&](Archive& archive) {
         archive.keep("shade/height", traced.height);
         archive.keep("shade/lit", traced.lit);
@@ -85,7 +96,8 @@ const Shade::Bin& Shade::bin(int hour_index, int declination_index) {
   return traced;
 }
 
-Shade::Bin Shade::trace(int hour_index, int declination_index) const {
+Shade::Bin Shade::trace(int hour_index, int declination_index, const Bin* lower,
+                        const Bin* higher) const {
   const scene::SurfaceRays& rays = rays_.get();
   Bin traced;
   const auto hour = static_cast<float>((hour_index + 0.5) * hour_bin_rad_);
@@ -99,9 +111,15 @@ Shade::Bin Shade::trace(int hour_index, int declination_index) const {
   traced.lit.assign(blocks_in(scene_.surface_count(), word_bits), 0);
   for_each_range(scene_.surface_count(), 32 * word_bits, [&](Index begin, Index end) {
     for (Index s = begin; s < end; ++s) {
+      const Word bit = Word{1} << (s % word_bits);
+      if (lower != nullptr &&
+          ((lower->lit[s / word_bits] ^ higher->lit[s / word_bits]) & bit) == 0) {
+        traced.lit[s / word_bits] |= lower->lit[s / word_bits] & bit;
+        continue;
+      }
       const bool lit = scene_.meets_air(s) && dot(scene_.surfaces.normal[s], to_sun) > 0 &&
                        rays.reaches_sky(s, to_sun, chance);
-      traced.lit[s / word_bits] |= static_cast<Word>(lit) << (s % word_bits);
+      traced.lit[s / word_bits] |= lit ? bit : 0;
     }
   });
   return traced;

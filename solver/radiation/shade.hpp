@@ -49,7 +49,9 @@ class Shade {
   };
 
   const Bin& bin(int hour_index, int declination_index);
-  [[nodiscard]] Bin trace(int hour_index, int declination_index) const;
+  // Only where `lower` and `higher` differ, if they are given.
+  [[nodiscard]] Bin trace(int hour_index, int declination_index, const Bin* lower,
+                          const Bin* higher) const;
 
   const scene::Scene& scene_;
   LazyRays& rays_;

@@ -58,6 +58,7 @@ struct Simulation::Parts {
       wind.emplace(scene, params.wind, anemometer,
                    wind_memo(geometry, scene.layout, params.wind, anemometer));
     }
+    if (wind) wind->foresee([this] { return coming_directions_deg(); });
     if (params.processes.wind && params.processes.drift) drift.emplace(scene, params.drift);
     if (params.processes.avalanches && scene.column_count() > 1) {
       avalanches.emplace(scene, params.avalanches);
@@ -184,6 +185,12 @@ struct Simulation::Parts {
 
   [[nodiscard]] Time time() const { return start + steps * step; }
   [[nodiscard]] Stores stores() const { return {columns.water_kg(), columns.energy_J()}; }
+
+  [[nodiscard]] std::vector<double> coming_directions_deg() const {
+    std::vector<double> coming_deg = forcing.coming_directions_deg(time(), std::chrono::days(5));
+    for (double& each_deg : coming_deg) each_deg -= scene.layout.place.grid_north_deg;
+    return coming_deg;
+  }
 
   [[nodiscard]] Vec3 downwind() const {
     const auto from = static_cast<float>(direction_deg * radians_per_degree);

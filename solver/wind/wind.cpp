@@ -5,14 +5,13 @@
 #include <algorithm>
 #include <cmath>
 #include <list>
-#include <set>
 #include <string>
+#include <utility>
 
 #include "core/constants.hpp"
-#include "core/log.hpp"
 #include "solver/wind/channelling.hpp"
 #include "solver/wind/floor.hpp"
-#include "solver/wind/shape.hpp"
+#include "solver/wind/solver.hpp"
 #include "solver/wind/steady.hpp"
 
 namespace nivis::wind {
@@ -28,6 +27,12 @@ constexpr std::size_t kept_flows_bytes = std::size_t{512} << 20;
 std::size_t flows_to_keep(Lattice lattice, const Params& params) {
   return std::clamp<std::size_t>(kept_flows_bytes / (flow_bytes * lattice.stored_cells()), 1,
                                  params.directions);
+}
+
+std::size_t solves_at_once(Lattice lattice, const Params& params) {
+  constexpr std::size_t most_bytes = std::size_t{1} << 30;
+  return std::clamp<std::size_t>(most_bytes / (solve_bytes * lattice.stored_cells()), 1,
+                                 std::min(thread_count(), params.directions));
 }
 
 // The last solution for one direction.
@@ -46,19 +51,16 @@ struct Wind::Library {
         params(the_params),
         anemometer(the_anemometer),
         shaper(scene, params),
+        solver(shaper, params, anemometer.height_m),
         no_snow_m(scene.site_count()),
         snow_m(no_snow_m),
         entries(params.directions) {}
 
-  [[nodiscard]] Inflow inflow(const Domain& domain, double direction_deg) const {
-    return {params, domain.roughness_m, anemometer.height_m, direction_deg};
-  }
   [[nodiscard]] bool has_changed_shape(std::span<const float> now_m) const;
   const Shape& present_shape();
-  void run(Stepper& stepper, const Domain& domain, double direction_deg, double tolerance);
-  void solve_cold(Stepper& stepper, const Domain& domain, Snow snow, double direction_deg,
-                  double tolerance);
-  [[nodiscard]] PackedAir solve_bare(double direction_deg);
+  [[nodiscard]] PackedAir solve_bare(const Domain& domain, double direction_deg);
+  [[nodiscard]] std::vector<std::int64_t> bare_batch(std::int64_t first) const;
+  [[nodiscard]] PackedAir bare_air(double direction_deg);
   [[nodiscard]] Air present_air(Entry& entry, double direction_deg);
   [[nodiscard]] std::int64_t number_of(double direction_deg) const {
     const std::int64_t count = params.directions;
@@ -69,23 +71,18 @@ struct Wind::Library {
     return anemometer.position_m && params.inflow.empty() &&
            scene.grid().contains((*anemometer.position_m)[0], (*anemometer.position_m)[1]);
   }
-  [[nodiscard]] Vec3 at_station_m_s(const AirFlow& flow) const;
   [[nodiscard]] float station_factor(const AirFlow& flow, double direction_deg,
                                      const Inflow& inflow);
   [[nodiscard]] AirFlow finish(const Shape& over, Air air, double direction_deg);
-  // A run solves each direction many times.
-  void warn_once(const std::string& message) {
-    if (warnings.insert(message).second) warn(message);
-  }
 
   const scene::Scene& scene;
   Params params;
   Anemometer anemometer;
   Shaper shaper;
+  Solver solver;
   Field<float> no_snow_m;
   Memo memo;
-  Effort effort;
-  std::set<std::string> warnings;
+  std::function<std::vector<double>()> outlook;
 
   // Saved.
   std::int64_t shape_number = 0;
@@ -95,26 +92,28 @@ struct Wind::Library {
 
   // Follows from what is saved.
   std::optional<Shape> shape;
+  std::vector<PackedAir> foreseen =
+      std::vector<PackedAir>(params.directions);    // bare, not yet used
   std::list<std::shared_ptr<const AirFlow>> flows;  // the last used first
 };
 
 // Snow that rises evenly only lifts the floor, until it begins to bury objects.
 bool Wind::Library::has_changed_shape(std::span<const float> now_m) const {
-  double rise_m = 0;
-  for (Index c = 0; c < scene.column_count(); ++c) {
-    rise_m += now_m[c] - snow_m[c];
-  }
-  rise_m /= scene.column_count();
+  const auto change_m = [now = now_m.data(), before = snow_m.data()](Index s) {
+    return now[s] - before[s];
+  };
+  const auto rise_m =
+      static_cast<float>(sum_of(scene.column_count(), change_m) / scene.column_count());
 
   const double cell_m = shaper.plan().finest_cell_m;
-  const double limit_m = params.reshape_cells * cell_m;
+  const auto limit_m = static_cast<float>(params.reshape_cells * cell_m);
   if (!scene.layout.objects.empty() && std::abs(rise_m) > 2 * limit_m) return true;
   // A few cells' worth of sites must have moved, so that one pile at a wall's foot does not count.
-  double moved_m2 = 0;
-  for (Index s = 0; s < scene.site_count(); ++s) {
-    if (scene.meets_air(s) && std::abs(now_m[s] - snow_m[s] - rise_m) > limit_m)
-      moved_m2 += scene.grid().cell_area_m2();
-  }
+  const double moved_m2 =
+      scene.grid().cell_area_m2() *
+      sum_of(scene.site_count(), [=, headroom_m = scene.sites.headroom_m.data()](Index s) {
+        return math::min(std::abs(change_m(s) - rise_m) - limit_m, headroom_m[s]) > 0 ? 1.0F : 0.0F;
+      });
   const double scene_m2 = scene.column_count() * scene.grid().cell_area_m2();
   return moved_m2 > std::max(8 * cell_m * cell_m, 0.002 * scene_m2);
 }
@@ -124,64 +123,60 @@ const Shape& Wind::Library::present_shape() {
   return *shape;
 }
 
-void Wind::Library::run(Stepper& stepper, const Domain& domain, double direction_deg,
-                        double tolerance) {
-  const Outcome outcome = settle(stepper, domain, tolerance);
-  effort.steps += outcome.steps;
-  if (!outcome.settled) {
-    ++effort.unsettled_solves;
-    warn(
-        fmt::format("The wind from {:.0f} degrees did not settle, with {:.0f} times the usual "
-                    "sideways mixing: in places it still moves by {:.1f} % of the "
-                    "approaching wind. Its mean is used.",
-                    direction_deg, outcome.stirring, 100 * outcome.change));
-  } else if (outcome.stirring > 1) {
-    ++effort.stirred_solves;
-    warn_once(
-        fmt::format("The wind from {:.0f} degrees settled only with {:.0f} times the usual "
-                    "sideways mixing, which smooths its wakes and speed-ups.",
-                    direction_deg, outcome.stirring));
+PackedAir Wind::Library::solve_bare(const Domain& domain, double direction_deg) {
+  Stepper stepper(domain, solver.inflow(domain, direction_deg));
+  solver.solve_cold(stepper, domain, {no_snow_m, true}, direction_deg, params.run_tolerance);
+  return pack(domain.grid->lattice, stepper.air());
+}
+
+// This direction first, and then others that will be needed, as many as may be solved at once.
+std::vector<std::int64_t> Wind::Library::bare_batch(std::int64_t first) const {
+  std::vector<std::int64_t> batch{first};
+  const std::size_t most = solves_at_once(shaper.plan().lattice(), params);
+  if (most == 1 || !outlook || memo || shape_number > 0) return batch;
+  const int turns = holds_station() && params.station_turn_limit_deg > 0 ? 2 : 0;
+  for (const double coming_deg : outlook()) {
+    for (int turn = -turns; turn <= turns && batch.size() < most; ++turn) {
+      const std::int64_t number = number_of(coming_deg + turn * apart_deg());
+      const bool solved = !entries[number].air.empty() || !foreseen[number].empty();
+      if (!solved && std::ranges::count(batch, number) == 0) batch.push_back(number);
+    }
   }
+  return batch;
 }
 
-void Wind::Library::solve_cold(Stepper& stepper, const Domain& domain, Snow snow,
-                               double direction_deg, double tolerance) {
-  start_from_coarser(stepper, domain, shaper.coarser_domains(snow), inflow(domain, direction_deg),
-                     tolerance);
-  run(stepper, domain, direction_deg, tolerance);
-  ++effort.cold_solves;
-}
-
-PackedAir Wind::Library::solve_bare(double direction_deg) {
-  PackedAir air;
+PackedAir Wind::Library::bare_air(double direction_deg) {
+  PackedAir& air = foreseen[number_of(direction_deg)];
   const auto solve = [&] {
     std::optional<Shape> bare;
     if (shape_number > 0) bare = shaper.shape({no_snow_m, true});
     const Domain& domain = (bare ? *bare : present_shape()).domain;
-    Stepper stepper(domain, inflow(domain, direction_deg));
-    solve_cold(stepper, domain, {no_snow_m, true}, direction_deg, params.run_tolerance);
-    air = pack(domain.grid->lattice, stepper.air());
+    const std::vector<std::int64_t> batch = bare_batch(number_of(direction_deg));
+    for_each_task(count_of(batch), [&](Index n) {
+      foreseen[batch[n]] = solve_bare(domain, static_cast<double>(batch[n]) * apart_deg());
+    });
   };
-  memo.recall(fmt::format("from_{}", direction_deg), solve, [&](Archive& archive) {
-    archive.keep("wind/unit", air.unit);
-    archive.keep("wind/air", air.values);
-  });
-  return air;
+  if (air.empty()) {
+    memo.recall(fmt::format("from_{}", direction_deg), solve, [&](Archive& archive) {
+      archive.keep("wind/unit", air.unit);
+      archive.keep("wind/air", air.values);
+    });
+  }
+  return std::exchange(air, {});
 }
 
 // Brings the entry up to the present shape.
 Air Wind::Library::present_air(Entry& entry, double direction_deg) {
   if (shape_number == 0) entry.shape_number = 0;
-  if (entry.shape_number == 0 && entry.air.empty()) entry.air = solve_bare(direction_deg);
+  if (entry.shape_number == 0 && entry.air.empty()) entry.air = bare_air(direction_deg);
   const Domain& domain = present_shape().domain;
-  Stepper stepper(domain, inflow(domain, direction_deg));
+  Stepper stepper(domain, solver.inflow(domain, direction_deg));
   if (entry.shape_number != shape_number) {
     if (entry.air.empty()) {
-      solve_cold(stepper, domain, {snow_m, true}, direction_deg, params.run_tolerance);
+      solver.solve_cold(stepper, domain, {snow_m, true}, direction_deg, params.run_tolerance);
     } else {
       unpack(entry.air, domain, stepper.air());
-      run(stepper, domain, direction_deg, params.run_tolerance);
-      ++effort.warm_solves;
+      solver.solve_warm(stepper, domain, direction_deg, params.run_tolerance);
     }
     entry = {shape_number, pack(domain.grid->lattice, stepper.air())};
   }
@@ -190,25 +185,17 @@ Air Wind::Library::present_air(Entry& entry, double direction_deg) {
   return std::move(stepper).finish();
 }
 
-Vec3 Wind::Library::at_station_m_s(const AirFlow& flow) const {
-  const auto [x_m, y_m] = anemometer.position_m.value_or(std::array<double, 2>{});
-  Vec3 sensor_m{static_cast<float>(x_m), static_cast<float>(y_m), 0};
-  sensor_m.z =
-      flow.grid->ground_at_m(sensor_m.x, sensor_m.y) + static_cast<float>(anemometer.height_m);
-  return flow.velocity_at_m_s(sensor_m);
-}
-
 // What makes the wind at a station inside the terrain the station's own.
 float Wind::Library::station_factor(const AirFlow& flow, double direction_deg,
                                     const Inflow& inflow) {
   if (!holds_station()) return 1;
-  const Vec3 wind_m_s = at_station_m_s(flow);
+  const Vec3 wind_m_s = anemometer.reading_m_s(flow);
   const double factor = length(inflow.velocity_m_s(anemometer.height_m)) /
                         (std::hypot(wind_m_s.x, wind_m_s.y) + tiny);
   const double bounded =
       std::clamp(factor, 1 / params.station_factor_limit, params.station_factor_limit);
   if (bounded != factor) {
-    warn_once(
+    solver.warn_once(
         fmt::format("The wind from {:.0f} degrees is {} at the station than was measured: the "
                     "station is too {} to be matched within wind.station_factor_limit = {}.",
                     direction_deg, factor > 1 ? "slower" : "faster",
@@ -219,7 +206,8 @@ float Wind::Library::station_factor(const AirFlow& flow, double direction_deg,
 
 AirFlow Wind::Library::finish(const Shape& over, Air air, double direction_deg) {
   AirFlow flow = to_flow(over.domain, std::move(air));
-  const float factor = station_factor(flow, direction_deg, inflow(over.domain, direction_deg));
+  const float factor =
+      station_factor(flow, direction_deg, solver.inflow(over.domain, direction_deg));
   if (factor != 1) scale(flow, factor);
   read_surfaces(flow, over.probes, static_cast<float>(anemometer.height_m));
   return flow;
@@ -261,6 +249,10 @@ std::shared_ptr<const AirFlow> Wind::flow(double direction_deg,
   return flows.front();
 }
 
+void Wind::foresee(std::function<std::vector<double>()> outlook) {
+  library_->outlook = std::move(outlook);
+}
+
 // Each direction's reading is taken once, from its first flow.
 double Wind::approaching_deg(double station_deg, std::span<const float> snow_depth_m) {
   Library& library = *library_;
@@ -268,7 +260,7 @@ double Wind::approaching_deg(double station_deg, std::span<const float> snow_dep
   const auto reading_deg = [&](double direction_deg) {
     double& known_deg = library.readings_deg[library.number_of(direction_deg)];
     if (std::isnan(known_deg)) {
-      const Vec3 wind_m_s = library.at_station_m_s(*flow(direction_deg, snow_depth_m));
+      const Vec3 wind_m_s = library.anemometer.reading_m_s(*flow(direction_deg, snow_depth_m));
       known_deg = std::atan2(-wind_m_s.x, -wind_m_s.y) / radians_per_degree;
     }
     return known_deg;
@@ -280,11 +272,11 @@ double Wind::approaching_deg(double station_deg, std::span<const float> snow_dep
 std::shared_ptr<const AirFlow> Wind::solve(double direction_deg) {
   Library& library = *library_;
   const Shape bare = library.shaper.shape({library.no_snow_m, false});
-  Stepper stepper(bare.domain, library.inflow(bare.domain, direction_deg));
-  library.solve_cold(stepper, bare.domain, {library.no_snow_m, false}, direction_deg,
-                     library.params.tolerance);
+  Stepper stepper(bare.domain, library.solver.inflow(bare.domain, direction_deg));
+  library.solver.solve_cold(stepper, bare.domain, {library.no_snow_m, false}, direction_deg,
+                            library.params.tolerance);
   AirFlow flow = library.finish(bare, std::move(stepper).finish(), direction_deg);
-  flow.id = -library.effort.cold_solves;
+  flow.id = -library.solver.effort().cold_solves;
   return std::make_shared<const AirFlow>(std::move(flow));
 }
 
@@ -300,7 +292,7 @@ bool Wind::covers(double x_m, double y_m) const {
   return within(library_->shaper.plan().x_m, x_m) && within(library_->shaper.plan().y_m, y_m);
 }
 
-const Effort& Wind::effort() const { return library_->effort; }
+const Effort& Wind::effort() const { return library_->solver.effort(); }
 
 void Wind::archive(Archive& archive) {
   Library& library = *library_;
@@ -325,8 +317,9 @@ void Wind::archive(Archive& archive) {
 
 std::size_t Wind::memory_bytes(const scene::Layout& layout, const Params& params) {
   const Lattice lattice = plan_grid(layout, params).lattice();
-  const std::size_t per_cell =
-      solve_bytes + packed_bytes * params.directions + flow_bytes * flows_to_keep(lattice, params);
+  const std::size_t per_cell = solve_bytes * solves_at_once(lattice, params) +
+                               packed_bytes * params.directions +
+                               flow_bytes * flows_to_keep(lattice, params);
   return per_cell * lattice.stored_cells();
 }
 

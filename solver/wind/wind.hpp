@@ -1,25 +1,20 @@
 // The steady, neutral wind over a scene: one flow for each direction, solved when first needed,
 // and again from its last solution when snow has changed the shape of the scene.
 #pragma once
-#include <array>
 #include <cstddef>
+#include <functional>
 #include <memory>
-#include <optional>
 #include <span>
+#include <vector>
 
 #include "core/archive.hpp"
 #include "core/memo.hpp"
 #include "solver/grid/air_flow.hpp"
 #include "solver/scene/scene.hpp"
+#include "solver/wind/anemometer.hpp"
 #include "solver/wind/params.hpp"
 
 namespace nivis::wind {
-
-// Where the wind was measured. Outside the terrain, or nowhere, means in the approaching wind.
-struct Anemometer {
-  std::optional<std::array<double, 2>> position_m;  // in scene coordinates
-  double height_m = 10;
-};
 
 // The work done since the object was made.
 struct Effort {
@@ -41,6 +36,11 @@ class Wind {
   // from +y), over snow this deep on each site. Calm air is any flow times zero. The sites
   // always have their winter roughness, so snow that comes and goes costs no solve.
   std::shared_ptr<const AirFlow> flow(double direction_deg, std::span<const float> snow_depth_m);
+
+  // `outlook` gives the station's directions to come, soonest first. Their flows over the bare
+  // scene are then solved side by side, which keeps threads busier than one solve does. No flow
+  // changes.
+  void foresee(std::function<std::vector<double>()> outlook);
 
   // Where the approaching wind comes from when the station reads this direction.
   double approaching_deg(double station_deg, std::span<const float> snow_depth_m);

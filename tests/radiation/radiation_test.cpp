@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/constants.hpp"
@@ -104,6 +105,25 @@ TEST(Radiation, GroundBeyondTheSceneCastsShade) {
   shaded.shine(equinox_noon);
   EXPECT_EQ(shaded.shortwave_at(0, 0), 0);
   EXPECT_LT(shaded.radiation.sky_view()[0], 0.85);
+}
+
+// With an object, however small, every bin is traced whole.
+TEST(Radiation, ShadowsOfBareTerrainAreThoseTracedWhole) {
+  scene::Layout layout = terrain_layout(
+      60, 60, 10, [](double x, double y) { return 40 * std::sin(x / 50) * std::cos(y / 35); });
+  Lit bare(layout);
+  add_box(layout, {0, 0, -100}, {1, 1, -99});
+  Lit whole(layout);
+  for (const float height : {0.2F, 0.23F, 0.26F, 0.29F, 0.5F}) {
+    for (Lit* lit : {&bare, &whole}) lit->shine({normalised({0.5F, -0.8F, height}), 1000});
+    Index differing = 0;
+    for (Index c = 0; c < bare.scene.column_count(); ++c) {
+      differing += static_cast<Index>(bare.radiation.shortwave_W_m2()[c] !=
+                                      whole.radiation.shortwave_W_m2()[c]);
+    }
+    EXPECT_LE(differing, 3600 / 500);
+    EXPECT_GT(std::ranges::count(bare.radiation.shortwave_W_m2(), 0), 3600 / 10);
+  }
 }
 
 TEST(Radiation, APorousCanopyPassesItsShareOfLight) {

@@ -5,8 +5,8 @@
 
 #include <cmath>
 
-#include "core/error.hpp"
 #include "core/constants.hpp"
+#include "core/error.hpp"
 #include "tests/memory_archive.hpp"
 #include "tests/scenes.hpp"
 #include "tests/wind/cavity.hpp"
@@ -161,6 +161,17 @@ TEST(Wind, AValleyStationsDirectionIsTurnedBackToTheApproachingOne) {
   EXPECT_LT(wind.approaching_deg(reading_deg, snow_m), reading_deg - 5);
   EXPECT_GT(wind.approaching_deg(reading_deg, snow_m), 235);
   EXPECT_EQ(Wind(valley, {}, {}).approaching_deg(reading_deg, snow_m), reading_deg);
+}
+
+TEST(Wind, FlowsSolvedSideBySideAreThoseSolvedAlone) {
+  const scene::Scene scene = hut_scene();
+  const Field<float> snow_m(scene.site_count());
+  Wind wind(scene, {}, {});
+  wind.foresee([] { return std::vector<double>{270, 44}; });
+  wind.flow(270, snow_m);
+  EXPECT_EQ(wind.effort().cold_solves, std::min(thread_count(), 2));
+  EXPECT_EQ(wind.flow(45, snow_m)->flux_x_m3_s, Wind(scene, {}, {}).flow(45, snow_m)->flux_x_m3_s);
+  EXPECT_EQ(wind.effort().cold_solves, 2);
 }
 
 TEST(Wind, LibrarySolvesAgainOnlyForNewShapesAndResumesExactly) {
