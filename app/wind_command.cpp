@@ -140,13 +140,13 @@ void run_wind(const Options& options) {
   const std::shared_ptr<const AirFlow> flow = wind.solve(direction_deg);
   const std::chrono::duration<double> taken_s = std::chrono::steady_clock::now() - start;
 
+  const double speed_m_s = wind.speed_scale_m_s(scenario.speed_m_s.value_or(0));
   if (points) {
     warn_of_points_outside_the_air(*points, scene.layout.place, *flow->grid);
-    io::write_text(table, probe_table(*points, scene, *flow,
-                                      wind.speed_scale_m_s(scenario.speed_m_s.value_or(0))));
+    io::write_text(table, probe_table(*points, scene, *flow, speed_m_s));
   }
   io::write_whole(folder / "wind.png", [&](const fs::path& png) {
-    io::write_wind_picture(png, scene, *flow, direction_deg);
+    io::write_wind_picture(png, scene, *flow, direction_deg, speed_m_s);
   });
   const Lattice lattice = flow->grid->lattice;
   fmt::print("The wind {} in {} steps on {} x {} x {} cells, in {:.3f} s.\nResults are in {}\n",

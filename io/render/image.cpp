@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // Five dots by seven. Each letter is its five columns, with the top dot in the lowest bit.
-constexpr std::string_view letters = " 0123456789-.:CTU";
+constexpr std::string_view letters = " 0123456789-.:CTUm/s";
 constexpr std::array<std::array<std::uint8_t, 5>, letters.size()> dots{{
     {0x00, 0x00, 0x00, 0x00, 0x00},
     {0x3E, 0x41, 0x41, 0x41, 0x3E},
@@ -33,6 +33,9 @@ constexpr std::array<std::array<std::uint8_t, 5>, letters.size()> dots{{
     {0x3E, 0x41, 0x41, 0x41, 0x22},
     {0x01, 0x01, 0x7F, 0x01, 0x01},
     {0x3F, 0x40, 0x40, 0x40, 0x3F},
+    {0x7C, 0x04, 0x78, 0x04, 0x78},
+    {0x20, 0x10, 0x08, 0x04, 0x02},
+    {0x48, 0x54, 0x54, 0x54, 0x24},
 }};
 
 bool transfer(GDALDataset& dataset, GDALRWFlag way, const Image& image) {

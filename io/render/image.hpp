@@ -19,7 +19,7 @@ struct Image {
   void fill(int left, int top, int across, int down, Colour colour);
 };
 
-// White on a dark strip, in letters that scale with the picture. It knows digits and " -.:CTU".
+// White on a dark strip, in letters that scale with the picture. It knows digits and " -.:CTUm/s".
 // `x` and `y` are shares of the room left round the text: 0 is left or top, 1 right or bottom.
 void add_label(Image& image, std::string_view text, double x, double y);
 

@@ -1,13 +1,12 @@
 #include "io/render/thermal.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numeric>
 
 #include "core/constants.hpp"
+#include "io/render/colour_scale.hpp"
 #include "solver/grid/loops.hpp"
 
 namespace nivis::io {
@@ -17,19 +16,7 @@ constexpr float unseen = std::numeric_limits<float>::quiet_NaN();
 constexpr Colour backdrop{38, 44, 54};
 
 // Cold to warm, and steadily lighter.
-Colour colour_of(float share) {
-  constexpr std::array<Vec3, 6> stops{{{12, 10, 60},
-                                       {80, 18, 130},
-                                       {170, 42, 120},
-                                       {232, 98, 50},
-                                       {250, 185, 40},
-                                       {255, 250, 200}}};
-  const float place = math::clamp(share, 0.0F, 1.0F) * (stops.size() - 1);
-  const auto low = std::min(static_cast<std::size_t>(place), stops.size() - 2);
-  const Vec3 mixed = stops[low] + (place - static_cast<float>(low)) * (stops[low + 1] - stops[low]);
-  return {static_cast<std::uint8_t>(mixed.x), static_cast<std::uint8_t>(mixed.y),
-          static_cast<std::uint8_t>(mixed.z)};
-}
+constexpr std::array<Vec3, 6> stops{{{12, 10, 60}, {80, 18, 130}, {170, 42, 120}, {232, 98, 50}, {250, 185, 40}, {255, 250, 200}}};
 
 // The temperature at any point of the meshes, from the surfaces in the columns round it.
 class Thermometer {
@@ -85,34 +72,17 @@ class Thermometer {
   std::vector<Index> first_;  // each column's place in by_column_
 };
 
-struct Scale {
-  float least_C = 0;
-  float most_C = 1;
-};
-
 // Whole degrees round all but the rarest values.
-Scale scale_of(std::vector<float> seen_C) {
+ColourScale scale_of(std::vector<float> seen_C) {
   std::erase_if(seen_C, [](float value) { return std::isnan(value); });
-  if (seen_C.empty()) return {};
+  if (seen_C.empty()) return {stops};
   const auto ranked = [&](std::size_t rank) {
     std::ranges::nth_element(seen_C, seen_C.begin() + static_cast<std::ptrdiff_t>(rank));
     return seen_C[rank];
   };
   const std::size_t rare = seen_C.size() / 100;
   const float least_C = std::floor(ranked(rare));
-  return {least_C, std::max(std::ceil(ranked(seen_C.size() - 1 - rare)), least_C + 1)};
-}
-
-void add_scale(Image& image, const Scale& scale) {
-  const int thickness = std::max(1, image.height / 28);
-  for (int i = 0; i < image.width; ++i) {
-    image.fill(i, image.height - thickness, 1, thickness,
-               colour_of(static_cast<float>(i) / static_cast<float>(image.width - 1)));
-  }
-  for (const double share : {0.0, 0.5, 1.0}) {
-    const double value_C = scale.least_C + share * (scale.most_C - scale.least_C) + 0.0;  // not -0
-    add_label(image, fmt::format("{:g} C", value_C), share, 0.965);
-  }
+  return {stops, least_C, std::max(std::ceil(ranked(seen_C.size() - 1 - rare)), least_C + 1)};
 }
 
 }  // namespace
@@ -130,15 +100,14 @@ Image expose_thermal(const Stage& stage, const Camera& camera, int width_px, int
       }
     }
   });
-  const Scale scale = scale_of(seen_C);
+  const ColourScale scale = scale_of(seen_C);
   Image image{width_px, height_px, {}};
   image.rgb.reserve(3 * seen_C.size());
   for (const float value_C : seen_C) {
-    const float share = (value_C - scale.least_C) / (scale.most_C - scale.least_C);
-    const Colour colour = std::isnan(value_C) ? backdrop : colour_of(share);
+    const Colour colour = std::isnan(value_C) ? backdrop : to_bytes(scale.at(value_C));
     image.rgb.insert(image.rgb.end(), colour.begin(), colour.end());
   }
-  add_scale(image, scale);
+  scale.draw_bar(image, "C");
   return image;
 }
 

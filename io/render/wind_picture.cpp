@@ -6,7 +6,7 @@
 #include <functional>
 
 #include "core/constants.hpp"
-#include "io/render/image.hpp"
+#include "io/render/colour_scale.hpp"
 
 namespace nivis::io {
 namespace {
@@ -28,17 +28,11 @@ struct Sample {
 using Sampler = std::function<Sample(float, float)>;
 
 // From deep blue in still air through white to orange.
-Vec3 colour_of(float share) {
-  constexpr std::array<Vec3, 5> stops{
-      {{30, 60, 130}, {90, 150, 210}, {225, 238, 246}, {250, 200, 120}, {215, 85, 45}}};
-  const float place = std::clamp(share, 0.0F, 0.999F) * (stops.size() - 1);
-  const auto first = static_cast<std::size_t>(place);
-  return stops[first] + (place - static_cast<float>(first)) * (stops[first + 1] - stops[first]);
-}
+constexpr std::array<Vec3, 5> stops{{{30, 60, 130}, {90, 150, 210}, {225, 238, 246}, {250, 200, 120}, {215, 85, 45}}};
 
 class Panel {
  public:
-  Panel(Index height, Sampler sample, float white_m_s)
+  Panel(Index height, Sampler sample, const ColourScale& scale)
       : height_(height),
         sample_(std::move(sample)),
         colours_(width * height),
@@ -48,7 +42,7 @@ class Panel {
         const Sample here = sample_(static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F);
         colours_[y * width + x] =
             here.shade *
-            (here.in_air ? colour_of(0.5F * here.speed_m_s / white_m_s) : Vec3{95, 90, 88});
+            (here.in_air ? scale.at(here.speed_m_s) : Vec3{95, 90, 88});
       }
     });
     Index line = 0;
@@ -64,8 +58,7 @@ class Panel {
 
   void append_to(std::vector<std::uint8_t>& bytes) const {
     for (const Vec3 colour : colours_) {
-      for (const float part : {colour.x, colour.y, colour.z})
-        bytes.push_back(static_cast<std::uint8_t>(std::clamp(part, 0.0F, 255.0F)));
+      std::ranges::copy(to_bytes(colour), std::back_inserter(bytes));
     }
   }
 
@@ -134,7 +127,7 @@ Sample sample_of(const AirFlow& flow, Vec3 point_m, Vec3 right, Vec3 down) {
 }  // namespace
 
 void write_wind_picture(const std::filesystem::path& png, const scene::Scene& scene,
-                        const AirFlow& flow, double direction_deg) {
+                        const AirFlow& flow, double direction_deg, double speed_m_s) {
   const AirGrid& grid = *flow.grid;
   const Subject subject = subject_of(scene, grid);
   const float pixel_m = subject.width_m / width;
@@ -159,7 +152,7 @@ void write_wind_picture(const std::filesystem::path& png, const scene::Scene& sc
   const Vec3 downwind{static_cast<float>(-std::sin(from_rad)),
                       static_cast<float>(-std::cos(from_rad)), 0};
   const float bottom_m = ground_m(subject.centre_m) -
-                         (scene.layout.objects.empty() ? 0.45F : 0.05F) * cut_height * pixel_m;
+                         (scene.layout.objects.empty() ? 0.45F : 0.25F) * cut_height * pixel_m;
   const auto from_the_side = [&](float x, float y) {
     Vec3 point_m = subject.centre_m + pixel_m * (x - width / 2.0F) * downwind;
     point_m.z = bottom_m + pixel_m * (cut_height - y);
@@ -170,10 +163,12 @@ void write_wind_picture(const std::filesystem::path& png, const scene::Scene& sc
   const float white_m_s =
       1e-6F + length(flow.velocity_at_m_s(
                   {grid.x_m.centre(0), grid.y_m.centre(0), grid.floor_m[0] + subject.height_m}));
-  std::vector<std::uint8_t> bytes;
-  Panel(plan_height, from_above, white_m_s).append_to(bytes);
-  Panel(cut_height, from_the_side, white_m_s).append_to(bytes);
-  write_png(png, {width, plan_height + cut_height, std::move(bytes)});
+  const ColourScale scale{stops, 0, 2 * white_m_s};
+  Image image{width, plan_height + cut_height, {}};
+  Panel(plan_height, from_above, scale).append_to(image.rgb);
+  Panel(cut_height, from_the_side, scale).append_to(image.rgb);
+  ColourScale{stops, 0, scale.most * static_cast<float>(speed_m_s)}.draw_bar(image, "m/s");
+  write_png(png, image);
 }
 
 }  // namespace nivis::io

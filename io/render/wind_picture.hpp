@@ -10,6 +10,6 @@ namespace nivis::io {
 
 // The direction is where the wind comes from, clockwise from +y.
 void write_wind_picture(const std::filesystem::path& png, const scene::Scene& scene,
-                        const AirFlow& flow, double direction_deg);
+                        const AirFlow& flow, double direction_deg, double speed_m_s);
 
 }  // namespace nivis::io
