@@ -18,7 +18,8 @@ void ColourScale::draw_bar(Image& image, std::string_view unit) const {
   const int thickness = std::max(1, image.height / 28);
   for (int i = 0; i < image.width; ++i) {
     const float share = static_cast<float>(i) / static_cast<float>(image.width - 1);
-    image.fill(i, image.height - thickness, 1, thickness, to_bytes(at(std::lerp(least, most, share))));
+    image.fill(i, image.height - thickness, 1, thickness,
+               to_bytes(at(std::lerp(least, most, share))));
   }
   for (const double share : {0.0, 0.5, 1.0}) {
     const double value = std::round(10 * (least + share * (most - least))) / 10 + 0.0;  // not -0
@@ -27,7 +28,9 @@ void ColourScale::draw_bar(Image& image, std::string_view unit) const {
 }
 
 Colour to_bytes(Vec3 colour) {
-  const auto byte = [](float part) { return static_cast<std::uint8_t>(std::clamp(part, 0.0F, 255.0F)); };
+  const auto byte = [](float part) {
+    return static_cast<std::uint8_t>(std::clamp(part, 0.0F, 255.0F));
+  };
   return {byte(colour.x), byte(colour.y), byte(colour.z)};
 }
 

@@ -16,7 +16,8 @@ constexpr float unseen = std::numeric_limits<float>::quiet_NaN();
 constexpr Colour backdrop{38, 44, 54};
 
 // Cold to warm, and steadily lighter.
-constexpr std::array<Vec3, 6> stops{{{12, 10, 60}, {80, 18, 130}, {170, 42, 120}, {232, 98, 50}, {250, 185, 40}, {255, 250, 200}}};
+constexpr std::array<Vec3, 6> stops{
+    {{12, 10, 60}, {80, 18, 130}, {170, 42, 120}, {232, 98, 50}, {250, 185, 40}, {255, 250, 200}}};
 
 // The temperature at any point of the meshes, from the surfaces in the columns round it.
 class Thermometer {

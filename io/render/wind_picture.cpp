@@ -28,7 +28,8 @@ struct Sample {
 using Sampler = std::function<Sample(float, float)>;
 
 // From deep blue in still air through white to orange.
-constexpr std::array<Vec3, 5> stops{{{30, 60, 130}, {90, 150, 210}, {225, 238, 246}, {250, 200, 120}, {215, 85, 45}}};
+constexpr std::array<Vec3, 5> stops{
+    {{30, 60, 130}, {90, 150, 210}, {225, 238, 246}, {250, 200, 120}, {215, 85, 45}}};
 
 class Panel {
  public:
@@ -41,8 +42,7 @@ class Panel {
       for (Index x = 0; x < width; ++x) {
         const Sample here = sample_(static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F);
         colours_[y * width + x] =
-            here.shade *
-            (here.in_air ? scale.at(here.speed_m_s) : Vec3{95, 90, 88});
+            here.shade * (here.in_air ? scale.at(here.speed_m_s) : Vec3{95, 90, 88});
       }
     });
     Index line = 0;
