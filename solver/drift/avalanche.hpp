@@ -20,7 +20,10 @@ class Avalanches {
   // Returns what slid out of the scene.
   [[nodiscard]] BoundaryFlux step(column::Columns& columns);
 
-  void archive(Archive& archive) { archive.keep("avalanches/rested_m", rested_m_); sluffs_.archive(archive); }
+  void archive(Archive& archive) {
+    archive.keep("avalanches/rested_m", rested_m_);
+    sluffs_.archive(archive);
+  }
 
  private:
   struct Release {

@@ -1,8 +1,8 @@
 // What knolls and gullies too small for the wind's grid do to the friction velocity. To first order
 // in a relief h along the wind (Jackson and Hunt 1975, as Kroy et al. 2002 write it):
 //   du*/u* = a |k| h + b dh/ds,      |k| h = 1/pi * integral of (2 h(0) - h(s) - h(-s)) / s^2 ds
-// The first term peaks on a crest, and the second on its windward side. h is the snow's surface above
-// the wind's ground, so a gully that has filled catches no more.
+// The first term peaks on a crest, and the second on its windward side. h is the snow's surface
+// above the wind's ground, so a gully that has filled catches no more.
 #pragma once
 #include <memory>
 #include <span>

@@ -13,8 +13,8 @@ namespace {
 using scene::directions;
 
 constexpr Index sites_per_task = 1024;
-constexpr double gathered_m = 0.02;    // mean new snow on the slopes, at which it runs
-constexpr int fan_power = 1;  // running snow fans out (Gruber 2007)
+constexpr double gathered_m = 0.02;      // mean new snow on the slopes, at which it runs
+constexpr int fan_power = 1;             // running snow fans out (Gruber 2007)
 constexpr double run_out_span_deg = 10;  // from where all stops to where all runs on
 
 float ramp(double value, double from, double to) {
