@@ -6,6 +6,7 @@
 namespace nivis::drift {
 namespace {
 
+constexpr Index contacts_per_task = 1024;
 constexpr int most_sweeps = 40;
 constexpr float tolerance = 2e-3F;
 
@@ -80,30 +81,43 @@ double Airborne::release(std::span<const Launch> launches) {
 
 // Sites that share a cell share their mean saturation. Against the cell's one concentration, their
 // own would dig a furrow along one side of every cell and heap a ridge along the other.
-std::vector<Airborne::Contact> Airborne::find_contacts(std::span<const float> saturation_kg_m3) {
-  std::vector<Contact> contacts;
-  for (Index site = 0; site < count_of(saturation_kg_m3); ++site) {
-    const Index cell = carriage_.flow->grid->surface_cell[site];
-    if (cell == AirGrid::no_cell) continue;
-    const auto slot = slot_of(cell);
-    contacts.push_back({site, slot, system_.own(slot), system_.source(slot), 0, 0});
-  }
-  // Until the first sweep, those two terms are free to hold a count and a sum.
-  for (const Contact& c : contacts) system_.own(c.slot) = system_.source(c.slot) = 0;
-  for (const Contact& c : contacts) {
-    system_.own(c.slot) += 1;
-    system_.source(c.slot) += saturation_kg_m3[c.site];
-  }
-  const AirGrid& grid = *carriage_.flow->grid;
-  const auto site_m2 = static_cast<float>(scene_grid_.cell_area_m2());
-  for (Contact& c : contacts) {
-    const float sites = system_.own(c.slot);
-    c.saturation_kg_m3 = system_.source(c.slot) / sites;
-    // They share its floor too, or cells that happen to hold fewer would give each of them more.
-    const float floor_m2 = landing_area_m2(grid, grid.surface_cell[c.site]);
-    c.area_m2 = floor_m2 < site_m2 ? site_m2 : math::min(floor_m2 / sites, 4 * site_m2);
-  }
-  return contacts;
+void Airborne::open_exchanges(std::span<const Contact> contacts, const Lifting& lifting) {
+  exchanges_.resize(contacts.size());
+  for_each_range(count_of(contacts), contacts_per_task, [&](Index begin, Index end) {
+    for (Index n = begin; n < end; ++n) {
+      const auto& [cell, sites, area_m2] = contacts[n];
+      const auto slot = system_.slot(x_.number(cell.i), y_.number(cell.j), cell.k);
+      float sum_kg_m3 = 0;
+      for (const Index site : sites) sum_kg_m3 += lifting.saturation_kg_m3[site];
+      exchanges_[n] = {slot, system_.own(slot), system_.source(slot),
+                       sum_kg_m3 / static_cast<float>(sites.size())};
+    }
+  });
+}
+
+float Airborne::wanted_kg_m2s(const Exchange& exchange) const {
+  return carriage_.fall_speed_m_s * (exchange.saturation_kg_m3 - system_.value(exchange.slot));
+}
+
+// A site that cannot give what the air now wants gives all it has, and takes nothing back.
+void Airborne::exchange(std::span<const Contact> contacts, const Lifting& lifting) {
+  for_each_range(count_of(contacts), contacts_per_task, [&](Index begin, Index end) {
+    for (Index n = begin; n < end; ++n) {
+      const Exchange& with = exchanges_[n];
+      const float wanted = wanted_kg_m2s(with);
+      float settling_m_s = 0;
+      float starved_kg_m2s = 0;
+      for (const Index site : contacts[n].sites) {
+        const float supply_kg_m2s = lifting.supply_kg_m2s[site];
+        settling_m_s += wanted > supply_kg_m2s ? 0 : carriage_.fall_speed_m_s;
+        starved_kg_m2s += wanted > supply_kg_m2s ? supply_kg_m2s : 0;
+      }
+      system_.own(with.slot) = with.own + contacts[n].area_m2 * settling_m_s;
+      system_.source(with.slot) =
+          with.source +
+          contacts[n].area_m2 * (starved_kg_m2s + settling_m_s * with.saturation_kg_m3);
+    }
+  });
 }
 
 Crossing Airborne::solve_lifted(Carriage carriage, const Lifting& lifting,
@@ -111,40 +125,38 @@ Crossing Airborne::solve_lifted(Carriage carriage, const Lifting& lifting,
   carriage_ = std::move(carriage);
   assemble(false, 0);
   const double launched_kg_s = release(lifting.launches);
-  const std::vector<Contact> contacts = find_contacts(lifting.saturation_kg_m3);
-  const float fall_m_s = carriage_.fall_speed_m_s;
-  const auto wanted_kg_m2s = [&](const Contact& c) {
-    return fall_m_s * (c.saturation_kg_m3 - system_.value(c.slot));
-  };
-  relax([&] {
-    for (const Contact& c : contacts) {
-      system_.own(c.slot) = c.own;
-      system_.source(c.slot) = c.source;
-    }
-    for (const Contact& c : contacts) {
-      const float supply_kg_m2s = lifting.supply_kg_m2s[c.site];
-      const bool starved = wanted_kg_m2s(c) > supply_kg_m2s;
-      system_.own(c.slot) += starved ? 0 : fall_m_s * c.area_m2;
-      system_.source(c.slot) +=
-          c.area_m2 * (starved ? supply_kg_m2s : fall_m_s * c.saturation_kg_m3);
-    }
-  });
+  const double site_m2 = scene_grid_.cell_area_m2();
+  const std::span<const Contact> contacts = contacts_.find(
+      carriage_.flow->grid, x_, y_, count_of(deposit_kg_m2s), static_cast<float>(site_m2));
+  open_exchanges(contacts, lifting);
+  relax([&] { exchange(contacts, lifting); });
+
+  for_each(count_of(deposit_kg_m2s), [=](Index site) { deposit_kg_m2s[site] = 0; });
+  const Crossing landed_kg_s =
+      sum_over_ranges(count_of(contacts), contacts_per_task, [&](Index begin, Index end) {
+        Crossing sum_kg_s;
+        for (Index n = begin; n < end; ++n) {
+          const float wanted = wanted_kg_m2s(exchanges_[n]);
+          for (const Index site : contacts[n].sites) {
+            deposit_kg_m2s[site] = -math::min(wanted, lifting.supply_kg_m2s[site]);
+            sum_kg_s.add(deposit_kg_m2s[site] * site_m2);
+          }
+        }
+        return sum_kg_s;
+      });
 
   // The sinks are scaled to the sources, so that what the solver leaves unsettled leaks nothing.
   double inflow_kg_s = 0;
   for (const double row_kg_s : inflow_kg_s_) inflow_kg_s += row_kg_s;
   const double lost_kg_s = loss_kg_s();
-  double sources_kg_s = inflow_kg_s + launched_kg_s;
-  double sinks_kg_s = lost_kg_s;
-  std::ranges::fill(deposit_kg_m2s, 0);
-  for (const Contact& c : contacts) {
-    const double gain = -math::min(wanted_kg_m2s(c), lifting.supply_kg_m2s[c.site]);
-    deposit_kg_m2s[c.site] = gain;
-    (gain > 0 ? sinks_kg_s : sources_kg_s) += std::abs(gain) * scene_grid_.cell_area_m2();
-  }
+  const double sources_kg_s =
+      inflow_kg_s + launched_kg_s + (landed_kg_s.gross - landed_kg_s.net) / 2;
+  const double sinks_kg_s = lost_kg_s + (landed_kg_s.gross + landed_kg_s.net) / 2;
   const double sink_scale = sinks_kg_s > 0 ? sources_kg_s / sinks_kg_s : 0;
   const double source_scale = sinks_kg_s > 0 ? 1 : 0;
-  for (double& gain : deposit_kg_m2s) gain *= gain > 0 ? sink_scale : source_scale;
+  for_each(count_of(deposit_kg_m2s), [=](Index site) {
+    deposit_kg_m2s[site] *= deposit_kg_m2s[site] > 0 ? sink_scale : source_scale;
+  });
   Crossing crossing;
   crossing.add(source_scale * inflow_kg_s);
   crossing.add(sinks_kg_s > 0 ? -sink_scale * lost_kg_s : -launched_kg_s);

@@ -7,8 +7,8 @@
 #include <span>
 
 #include "core/boundary_flux.hpp"
+#include "solver/drift/contacts.hpp"
 #include "solver/drift/launch.hpp"
-#include "solver/drift/passages.hpp"
 #include "solver/grid/plan_grid.hpp"
 
 namespace nivis::drift {
@@ -38,18 +38,18 @@ class Airborne {
   [[nodiscard]] float at_point(Vec3 point_m) const;
 
  private:
-  // A site and the cell that it exchanges with.
-  struct Contact {
-    Index site;
+  // What the sites of one contact give to their cell and take from it.
+  struct Exchange {
     SweptSystem::Slot slot;
     float own;  // the cell's terms without its sites
     float source;
     float saturation_kg_m3;
-    float area_m2;
   };
 
   void assemble(bool lands, float guess);
-  [[nodiscard]] std::vector<Contact> find_contacts(std::span<const float> saturation_kg_m3);
+  void open_exchanges(std::span<const Contact> contacts, const Lifting& lifting);
+  void exchange(std::span<const Contact> contacts, const Lifting& lifting);
+  [[nodiscard]] float wanted_kg_m2s(const Exchange& exchange) const;
   double release(std::span<const Launch> launches);
   void relax(const std::function<void()>& before_each_sweep);
   [[nodiscard]] double loss_kg_s() const;
@@ -60,6 +60,8 @@ class Airborne {
   Reach x_;
   Reach y_;
   SweptSystem system_;
+  Contacts contacts_;
+  std::vector<Exchange> exchanges_;
   Field<float> loss_m3_s_;     // of each cell, out of the scene and to vapour; by j, k and i
   Field<double> inflow_kg_s_;  // of each row
 };

@@ -49,7 +49,8 @@ std::vector<Avalanches::Release> Avalanches::find_unstable(Index count,
 }
 
 BoundaryFlux Avalanches::step(column::Columns& columns) {
-  std::copy_n(columns.snow_depth_m().begin(), scene_.site_count(), depth_m_.begin());
+  const float* lying_m = columns.snow_depth_m().data();
+  for_each(scene_.site_count(), [=, depth = depth_m_.data()](Index s) { depth[s] = lying_m[s]; });
   BoundaryFlux flux;
   run_sluffs(columns, flux);
   auto unstable = find_unstable(scene_.site_count(), [](Index site) { return site; });
@@ -66,7 +67,8 @@ BoundaryFlux Avalanches::step(column::Columns& columns) {
     loose_[site] = {};
   }
   receivers_.clear();
-  std::copy_n(columns.snow_depth_m().begin(), scene_.site_count(), rested_m_.begin());
+  for_each(scene_.site_count(),
+           [=, rested = rested_m_.data()](Index s) { rested[s] = lying_m[s]; });
   return flux;
 }
 

@@ -223,11 +223,11 @@ Crossing Drift::suspend(const Inputs& inputs, double dt_s) {
 void Drift::deplete_upwind(double dt_s) {
   const double snowfield_m2 = scene_.grid().cell_m * params_.upwind_fetch_m;
   if (snowfield_m2 == 0) return;
-  for (Index s = 0; s < scene_.site_count(); ++s) {
+  for_each(scene_.site_count(), [=, this](Index s) {
     upwind_loss_kg_m2_[s] += static_cast<float>(saltation_.imported(s).kg_s * dt_s / snowfield_m2);
     drifted_kg_m2_[s] =
         std::max(drifted_kg_m2_[s] + static_cast<float>(deposit_kg_m2s_[s] * dt_s), 0.0F);
-  }
+  });
 }
 
 void Drift::level_ripples(double dt_s, const column::Columns& columns) {
