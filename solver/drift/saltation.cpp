@@ -73,8 +73,9 @@ double Saltation::deposit_kg_m2s(Index site) const {
   return (in_kg_s_[site] - out_kg_s_[site]) / scene_.grid().cell_area_m2();
 }
 
-// A wall turns the grains along it, and so does a step up onto something else until the drift
-// reaches it. In a corner they stop. At a drop they fly on, and the air carries them.
+// A wall stops the part of the flux that runs against it, and so does a step up onto something else
+// until the drift reaches it. A mere corner, as on a wall askew to the grid, only turns the grains.
+// At a drop they fly on, and the air carries them.
 Saltation::Route Saltation::route(const SaltationInputs& inputs, Index site) const {
   const auto cell_m = static_cast<float>(scene_.grid().cell_m);
   const auto surface_m = [&](Index s) {
@@ -83,17 +84,22 @@ Saltation::Route Saltation::route(const SaltationInputs& inputs, Index site) con
   const std::array heading{inputs.heading_x[site], inputs.heading_y[site]};
   const auto& neighbours = scene_.sites.neighbours[site];
   Route way{{neighbours[scene::along_x(heading[0])], neighbours[scene::along_y(heading[1])]}, {}};
-  for (const int axis : {0, 1}) {
-    const Index to = way.to[axis];
+  const auto rise_cells = [&](Index to) {
     const bool on_ground = site < scene_.column_count() && to < scene_.column_count();
-    const float rise_cells = to >= 0 && !on_ground ? (surface_m(to) - surface_m(site)) / cell_m : 0;
-    const bool blocked = to == scene::wall || rise_cells > step_cells ||
-                         (to >= 0 && is_full(scene_, to, inputs.snow_depth_m[to]));
-    way.width_m[axis] = blocked ? 0 : cell_m * std::abs(heading[axis]);
-    if (rise_cells < -step_cells) way.to[axis] = aloft;
+    return to >= 0 && !on_ground ? (surface_m(to) - surface_m(site)) / cell_m : 0;
+  };
+  const auto blocks = [&](Index to) {
+    return to == scene::wall || rise_cells(to) > step_cells ||
+           (to >= 0 && is_full(scene_, to, inputs.snow_depth_m[to]));
+  };
+  for (const int axis : {0, 1}) {
+    way.width_m[axis] = blocks(way.to[axis]) ? 0 : cell_m * std::abs(heading[axis]);
+    if (rise_cells(way.to[axis]) < -step_cells) way.to[axis] = aloft;
   }
-  if (way.width_m[0] == 0 && way.width_m[1] > 0) way.width_m[1] = cell_m;
-  if (way.width_m[1] == 0 && way.width_m[0] > 0) way.width_m[0] = cell_m;
+  const int open = way.width_m[0] > 0 ? 0 : 1;
+  if (way.width_m[open] > 0 && way.width_m[1 - open] == 0 &&
+      !blocks(neighbours[scene::diagonal(heading[0], heading[1])]))
+    way.width_m[open] = cell_m;
   return way;
 }
 

@@ -20,6 +20,10 @@ inline constexpr std::array<Index, directions> step_north{0, 1, 1, 1, 0, -1, -1,
 // The step along each axis that has this sign.
 constexpr Index along_x(float sign) { return sign > 0 ? 0 : 4; }
 constexpr Index along_y(float sign) { return sign > 0 ? 2 : 6; }
+constexpr Index diagonal(float x_sign, float y_sign) {
+  if (y_sign > 0) return x_sign > 0 ? 1 : 3;
+  return x_sign > 0 ? 7 : 5;
+}
 
 // In place of a neighbour.
 inline constexpr Index wall = -1;
