@@ -67,7 +67,7 @@ Forcing::Forcing(const Known& known, const Station& station, const Params& param
                  Time end)
     : station_(station),
       params_(params),
-      slots_(std::make_shared<Slots>(derive_slots(known, station, params, start, end))) {
+      source_(std::make_shared<SlotSource>(known, station, params, start, end)) {
   const double first_days_C = known.first_days_C.value_or(
       known.series[Quantity::air_temperature].mean(start, start + first_days));
   first_days_K_ = static_cast<float>(melting_point_K + first_days_C);
@@ -78,21 +78,22 @@ Forcing::Forcing(const Known& known, const Station& station, const Params& param
 
 Conditions Forcing::over(Time start, Duration step) const {
   const Time end = start + step;
-  if (!slots_ || start < slots_->start || end > slots_->begin_of(slots_->items.size())) {
+  if (!source_ || start < source_->begin() || end > source_->end()) {
     throw std::out_of_range("There is no weather for " + to_iso8601(start));
   }
   const auto sun_at = [&](Time time) {
     return SunPath(time, station_.latitude_deg, station_.longitude_deg);
   };
+  const auto slots = source_->covering(start, end);
   Blend blend;
-  for (auto s = static_cast<std::size_t>((start - slots_->start) / slots_->length);
-       slots_->begin_of(s) < end; ++s) {
-    const Slot& slot = slots_->items[s];
-    const Time from = std::max(start, slots_->begin_of(s));
-    const Time to = std::min(end, slots_->begin_of(s + 1));
-    const Vec3 daylight = to - from == slots_->length
+  for (auto s = static_cast<std::size_t>((start - slots->start) / slots->length);
+       slots->begin_of(s) < end; ++s) {
+    const Slot& slot = slots->items[s];
+    const Time from = std::max(start, slots->begin_of(s));
+    const Time to = std::min(end, slots->begin_of(s + 1));
+    const Vec3 daylight = to - from == slots->length
                               ? slot.daylight
-                              : sun_at(slots_->middle_of(s)).daylight_mean(from, to);
+                              : sun_at(slots->middle_of(s)).daylight_mean(from, to);
     blend.add(slot, daylight,
               static_cast<double>((to - from).count()) / static_cast<double>(step.count()));
   }
@@ -104,10 +105,12 @@ Conditions Forcing::over(Time start, Duration step) const {
 }
 
 std::vector<double> Forcing::coming_directions_deg(Time from, Duration span) const {
+  const Time to = std::min(from + span, source_->end());
+  const auto slots = source_->covering(from, to);
   std::vector<double> directions_deg;
-  for (auto s = static_cast<std::size_t>((from - slots_->start) / slots_->length);
-       s < slots_->items.size() && slots_->begin_of(s) < from + span; ++s) {
-    const Slot& slot = slots_->items[s];
+  for (auto s = static_cast<std::size_t>((from - slots->start) / slots->length);
+       slots->begin_of(s) < to; ++s) {
+    const Slot& slot = slots->items[s];
     if (slot.wind_speed_m_s > 0) directions_deg.push_back(slot.wind_direction_deg);
   }
   return directions_deg;

@@ -38,7 +38,7 @@ class Forcing {
   double yearly_excess_K_ = 0;
   Station station_;
   Params params_;
-  std::shared_ptr<const Slots> slots_;
+  std::shared_ptr<SlotSource> source_;
 };
 
 }  // namespace nivis::weather

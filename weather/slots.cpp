@@ -5,6 +5,8 @@
 #include <functional>
 #include <numbers>
 #include <span>
+#include <tuple>
+#include <utility>
 
 #include "core/humidity.hpp"
 #include "weather/air.hpp"
@@ -261,17 +263,22 @@ std::int64_t slots_per_row(Duration interval) {
   return count;
 }
 
-}  // namespace
+// Whole rows that reach a day or more beyond a period.
+std::pair<Time, Time> rows_round(const Known& known, Time start, Time end) {
+  const std::int64_t first_row = (start - 24h - known.row_start) / known.interval - 1;
+  const std::int64_t last_row = (end + 24h - known.row_start) / known.interval + 1;
+  return {known.row_start + first_row * known.interval,
+          known.row_start + last_row * known.interval};
+}
 
 Slots derive_slots(const Known& known, const Station& station, const Params& params, Time start,
                    Time end) {
   const std::int64_t per_row = slots_per_row(known.interval);
-  const std::int64_t first_row = (start - 24h - known.row_start) / known.interval - 1;
-  const std::int64_t last_row = (end + 24h - known.row_start) / known.interval + 1;
-  Slots slots{known.row_start + first_row * known.interval, known.interval / per_row, {}};
+  const auto [first, last] = rows_round(known, start, end);
+  Slots slots{first, known.interval / per_row, {}};
 
   const Derivation derivation(known, station, params, slots.length);
-  std::vector<Draft> drafts((last_row - first_row) * per_row);
+  std::vector<Draft> drafts((last - first) / slots.length);
   for (std::size_t s = 0; s < drafts.size(); ++s)
     drafts[s] = derivation.measured(slots.begin_of(s));
   for (std::size_t s = 0; per_row > 1 && s < drafts.size(); s += per_row) {
@@ -281,6 +288,25 @@ Slots derive_slots(const Known& known, const Station& station, const Params& par
   for (Draft& draft : drafts) derivation.finish(draft);
   slots.items.assign(drafts.begin(), drafts.end());
   return slots;
+}
+
+}  // namespace
+
+SlotSource::SlotSource(Known known, const Station& station, const Params& params, Time start,
+                       Time end)
+    : known_(std::move(known)), station_(station), params_(params) {
+  std::tie(begin_, end_) = rows_round(known_, start, end);
+}
+
+std::shared_ptr<const Slots> SlotSource::covering(Time from, Time to) {
+  constexpr Duration ahead = std::chrono::days(60);
+  const std::scoped_lock lock(mutex_);
+  if (!latest_ || from < latest_from_ || to > latest_to_) {
+    latest_from_ = from;
+    latest_to_ = std::min(to + ahead, end_);
+    latest_ = std::make_shared<Slots>(derive_slots(known_, station_, params_, from, latest_to_));
+  }
+  return latest_;
 }
 
 }  // namespace nivis::weather

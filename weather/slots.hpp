@@ -1,5 +1,7 @@
 // From what is known of the weather to all that the solver needs, in short slots of time.
 #pragma once
+#include <memory>
+#include <mutex>
 #include <optional>
 #include <vector>
 
@@ -52,7 +54,28 @@ struct Slots {
   [[nodiscard]] Time middle_of(std::size_t slot) const { return begin_of(slot) + length / 2; }
 };
 
-Slots derive_slots(const Known& known, const Station& station, const Params& params, Time start,
-                   Time end);
+// Derives a run's slots some weeks at a time, so that memory does not grow with its length.
+class SlotSource {
+ public:
+  SlotSource(Known known, const Station& station, const Params& params, Time start, Time end);
+
+  // A day or more before and after the run.
+  [[nodiscard]] Time begin() const { return begin_; }
+  [[nodiscard]] Time end() const { return end_; }
+
+  // Quickest in order of time. Any thread may ask.
+  [[nodiscard]] std::shared_ptr<const Slots> covering(Time from, Time to);
+
+ private:
+  Known known_;
+  Station station_;
+  Params params_;
+  Time begin_;
+  Time end_;
+  std::mutex mutex_;
+  std::shared_ptr<const Slots> latest_;
+  Time latest_from_;  // nearer to their ends, the latest slots lack neighbours
+  Time latest_to_;
+};
 
 }  // namespace nivis::weather

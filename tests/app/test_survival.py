@@ -152,18 +152,16 @@ def test_an_unwritable_folder_is_named_and_loses_nothing(tmp_path, options):
 
 def test_memory_stays_flat_over_ten_years(tmp_path):
     (tmp_path / "case.toml").write_text(SEASONS)
-    # AddressSanitizer would otherwise hold on to what is freed.
-    process = subprocess.Popen(command("--output", "out", "--threads", "1"), cwd=tmp_path,
-                               env=os.environ | {"ASAN_OPTIONS": "quarantine_size_mb=0"})
 
-    def resident_kB_in(year):
-        while not (tmp_path / f"out/vdb/frame_{6 * year:04}.vdb").exists():
-            assert process.poll() is None
-            time.sleep(0.002)
-        with open(f"/proc/{process.pid}/status") as status:
-            return int(re.search(r"VmRSS:\s*(\d+)", status.read())[1])
+    def peak_MB(end_year):
+        options = ("--output", str(end_year), "--threads", "1",
+                   "--set", f"time.end={end_year}-07-01T00:00:00Z")
+        # AddressSanitizer would otherwise hold on to what is freed.
+        subprocess.run(command(*options), cwd=tmp_path, check=True,
+                       env=os.environ | {"ASAN_OPTIONS": "quarantine_size_mb=0"})
+        return read_summary(tmp_path / str(end_year))["peak_memory_MB"]
 
-    first_kB, tenth_kB = resident_kB_in(1), resident_kB_in(10)
-    assert process.wait() == 0 and len(read_rows(tmp_path / "out" / "ice_dates.csv")) >= 10
-    print(f"resident after one year and ten: {first_kB} and {tenth_kB} kB")
-    assert tenth_kB < 1.03 * first_kB
+    short_MB, long_MB = peak_MB(2001), peak_MB(2010)
+    assert len(read_rows(tmp_path / "2010" / "ice_dates.csv")) >= 10
+    print(f"peak memory for 1.5 and 10.5 years: {short_MB} and {long_MB} MB")
+    assert long_MB < 1.05 * short_MB

@@ -136,6 +136,25 @@ TEST(Forcing, DailyRowsGetACycleThatKeepsTheirMeans) {
     EXPECT_LE(humidity_pct(forcing.over(time, 1h)), 100.001);
 }
 
+TEST(Forcing, DoesNotDependOnWhereItsSlotsWereDerivedFrom) {
+  for (const Duration interval : {Duration(1h), Duration(24h)}) {
+    std::vector<double> sunlight_W_m2(days(200) / interval);
+    for (std::size_t row = 0; row < sunlight_W_m2.size(); ++row)
+      sunlight_W_m2[row] = static_cast<double>(row * 37 % 150);
+    Known known = steady(-5, 70);
+    known.interval = interval;
+    known.series[shortwave] = rows(interval, sunlight_W_m2);
+    const Time end = midwinter + days(200);
+    const Forcing whole(known, alps(), {}, midwinter, end);
+    for (Time time = midwinter; time < end; time += 5h) {
+      const Conditions in_order = whole.over(time, 5h);
+      const Conditions alone = Forcing(known, alps(), {}, time, time + 5h).over(time, 5h);
+      ASSERT_EQ(in_order.air.longwave_W_m2, alone.air.longwave_W_m2) << to_iso8601(time);
+      ASSERT_EQ(level_light_W_m2(in_order), level_light_W_m2(alone)) << to_iso8601(time);
+    }
+  }
+}
+
 TEST(Forcing, CloudDimsTheSunAndWarmsTheSky) {
   Known known = steady(-5, 70);
   known.series[cloud_cover] = Series(0);
