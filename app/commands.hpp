@@ -15,7 +15,10 @@ struct CommonOptions {
   std::vector<std::string> overrides;  // table.key=value
 };
 
-// --output and --set, into `options`; and --threads, which takes effect by itself.
+// It takes effect by itself.
+void add_threads_option(CLI::App& command);
+
+// --output and --set, into `options`; and --threads.
 void add_common_options(CLI::App& command, CommonOptions& options);
 
 void add_run_command(CLI::App& program);

@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "app/commands.hpp"
+#include "app/number_range.hpp"
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "io/readers/mesh_reader.hpp"
@@ -15,7 +16,6 @@
 #include "io/writers/mesh_writer.hpp"
 #include "solver/cover/dusting.hpp"
 #include "solver/cover/mesh_cover.hpp"
-#include "solver/grid/threads.hpp"
 
 namespace nivis::app {
 namespace {
@@ -36,18 +36,6 @@ struct CoverOptions {
   bool json = false;
   cover::Params params;
 };
-
-// CLI11's own range lets NaN through.
-CLI::Validator within(double least, double most) {
-  const std::string range = fmt::format("{} to {}", least, most);
-  return {[=](const std::string& text) {
-            double value = 0;
-            const bool good =
-                CLI::detail::lexical_cast(text, value) && value >= least && value <= most;
-            return good ? std::string() : fmt::format("{} is not a number from {}", text, range);
-          },
-          range};
-}
 
 // Back to the input's own axes, units and position.
 io::MeshPlacement placement_of(const io::MeshFile& file) {
@@ -202,8 +190,7 @@ void add_cover_command(CLI::App& program) {
   command.add_option("--scale", options->scale, "Metres in one of the file's units")
       ->check(within(1e-9, 1e6));
   command.add_flag("--json", options->json, "Print the result as JSON");
-  command.add_option_function<int>("--threads", set_thread_count, "Threads (default: all cores)")
-      ->check(CLI::Range(1, 4096));
+  add_threads_option(command);
   options->params.visit([&](auto& value, const Param& param) {
     // The two cell sizes are a run's; here --resolution sets the detail.
     if (param.key.ends_with("_cell_m")) return;

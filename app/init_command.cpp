@@ -44,10 +44,10 @@ void add_init_command(CLI::App& program) {
   const auto options = std::make_shared<InitOptions>();
   CLI::App* command = program.add_subcommand("init", "Write a commented scenario for these files");
   command
-      ->add_option("files", options->files,
-                   "Weather, terrain, meshes, lake tables and observations")
+      ->add_option("FILE", options->files, "Weather, terrain, meshes, lake tables and observations")
       ->required();
   add_common_options(*command, options->common);
+  command->get_option("--output")->description("A new .toml file or a folder (default: print it)");
   command->callback([options] { init(*options); });
 }
 

@@ -18,11 +18,12 @@ void add_inspect_command(CLI::App& program) {
   const auto options = std::make_shared<Options>();
   CLI::App* command = program.add_subcommand(
       "inspect", "Show what is understood of a scenario, a weather record, a terrain or a mesh");
-  command->add_option("file", options->file, "The file")->required();
+  command->add_option("FILE", options->file, "The file")->required();
   auto* json = command->add_flag("--json", options->json, "Print it as JSON");
   command->add_flag("--csv", options->csv, "Print the weather in our column names, in UTC")
       ->excludes(json);
   add_common_options(*command, options->common);
+  command->get_option("--output")->description("Has no effect: the findings are printed");
   command->callback([options] {
     if (options->csv) {
       print_weather_csv(options->file, options->common.overrides);

@@ -9,12 +9,16 @@
 
 namespace nivis::app {
 
+void add_threads_option(CLI::App& command) {
+  command.add_option_function<int>("--threads", set_thread_count, "Threads (default: all cores)")
+      ->check(CLI::Range(1, 4096));
+}
+
 void add_common_options(CLI::App& command, CommonOptions& options) {
   command.add_option("--output", options.output, "Where to write the results");
   command.add_option("--set", options.overrides, "Override a scenario key: table.key=value")
       ->allow_extra_args(false);
-  command.add_option_function<int>("--threads", set_thread_count, "Threads (default: all cores)")
-      ->check(CLI::Range(1, 4096));
+  add_threads_option(command);
 }
 
 namespace {

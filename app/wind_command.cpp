@@ -159,7 +159,7 @@ void run_wind(const Options& options) {
 void add_wind_command(CLI::App& program) {
   const auto options = std::make_shared<Options>();
   CLI::App* command = program.add_subcommand("wind", "Solve the steady wind alone, and draw it");
-  command->add_option("scenario", options->scenario, "The scenario")->required();
+  command->add_option("SCENARIO", options->scenario, "A scenario file (.toml)")->required();
   command->add_option("--probes", options->probes,
                       "A table of points: x_m, y_m, and z_m or height_m");
   add_common_options(*command, options->common);

@@ -1,7 +1,7 @@
 file(MAKE_DIRECTORY ${built_scripts})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scripts/pipelines ${built_scripts}/pipelines SYMBOLIC)
 
-nivis_library(catalyst PUBLIC nivis_scenario)
+nivis_library(catalyst PUBLIC nivis_scenario PRIVATE nivis_writers)
 target_compile_definitions(nivis_catalyst PRIVATE NIVIS_PLUGIN_FROM_PROGRAM="${to_plugin}/nivis-catalyst"
                                                   NIVIS_PIPELINES_FROM_PROGRAM="${to_scripts}/pipelines")
 

@@ -11,6 +11,7 @@
 #include "io/catalyst/child.hpp"
 #include "io/catalyst/publication.hpp"
 #include "io/readers/own_files.hpp"
+#include "io/writers/file_lock.hpp"
 
 namespace nivis::io::catalyst {
 namespace {
@@ -40,10 +41,8 @@ std::vector<fs::path> make_folders(const fs::path& folder) {
   for (fs::path path = folder; !fs::exists(path, error) && !error; path = path.parent_path()) {
     made.push_back(path);
   }
-  fs::create_directories(folder, error);
-  if (!error) return made;
-  throw InputError(fmt::format("cannot make {}: {}.\nChoose another folder with --output.",
-                               folder.string(), error.message()));
+  make_output_folder(folder);
+  return made;
 }
 
 }  // namespace

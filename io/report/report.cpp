@@ -8,6 +8,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "io/report/table_json.hpp"
 #include "io/writers/fields_file.hpp"
 #include "io/writers/files.hpp"
 #include "solver/grid/loops.hpp"
@@ -160,16 +161,6 @@ Json pairs_of(const std::vector<Score>& scores) {
   return all;
 }
 
-Json json_of(const ResultTable& table) {
-  Json rows = Json::array();
-  for (const std::vector<Cell>& row : table.rows) {
-    Json& cells = rows.emplace_back();
-    for (const Cell& cell : row)
-      std::visit([&](const auto& value) { cells.push_back(value); }, cell);
-  }
-  return {{"header", table.header}, {"rows", rows}};
-}
-
 // Per horizontal area, in mm of water and MJ/m2.
 Json budgets_of(const simulation::Simulation& simulation) {
   const PlanGrid& grid = simulation.scene().grid();
@@ -200,8 +191,8 @@ void write_report(const fs::path& folder, const ReportContents& contents) {
                   {"maps", maps_of(folder, contents)},
                   {"curves", curves_of(contents.trace)},
                   {"scores", pairs_of(contents.summary.scores)},
-                  {"ice_dates", json_of(contents.ice_dates)},
-                  {"loads", json_of(contents.loads)},
+                  {"ice_dates", json_of<Json>(contents.ice_dates)},
+                  {"loads", json_of<Json>(contents.loads)},
                   {"assumptions", contents.assumptions},
                   {"scenario", contents.scenario_toml}};
   write_page(folder / "report.html", data.dump(-1, ' ', false, Json::error_handler_t::replace));

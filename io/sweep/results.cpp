@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "io/report/report.hpp"
+#include "io/report/table_json.hpp"
 
 namespace nivis::io {
 namespace {
@@ -27,16 +28,6 @@ double quantile(const std::vector<double>& sorted, double share) {
   const auto below = static_cast<std::size_t>(place);
   return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)],
                    place - std::floor(place));
-}
-
-Json json_of(const ResultTable& table) {
-  Json rows = Json::array();
-  for (const std::vector<Cell>& row : table.rows) {
-    Json& cells = rows.emplace_back();
-    for (const Cell& cell : row)
-      std::visit([&](const auto& value) { cells.push_back(value); }, cell);
-  }
-  return {{"header", table.header}, {"rows", rows}};
 }
 
 }  // namespace
@@ -154,8 +145,8 @@ void SweepResults::write_report() const {
                    {"results", results},
                    {"best", best_.value_or(-1) + 1},
                    {"curves", curves},
-                   {"spread", json_of(spread())},
-                   {"members", json_of(table())}};
+                   {"spread", json_of<Json>(spread())},
+                   {"members", json_of<Json>(table())}};
   write_page(folder_.report(),
              Json{{"sweep", sweep}}.dump(-1, ' ', false, Json::error_handler_t::replace));
 }

@@ -3,6 +3,7 @@
 #include <openvdb/tools/MeshToVolume.h>
 
 #include "io/writers/mesh_formats.hpp"
+#include "io/writers/vdb_grids.hpp"
 
 namespace nivis::io {
 
@@ -26,7 +27,7 @@ void write_level_set(const std::filesystem::path& file, const cover::Surface& su
       *openvdb::math::Transform::createLinearTransform(voxel), points, triangles);
   grid->transform().postTranslate(openvdb::Vec3d(placement.offset.data()));
   grid->setName(surface.groups.empty() ? "surface" : surface.groups.front().material);
-  openvdb::io::File(file.string()).write({grid});
+  write_grids(file, {grid}, {});
 }
 
 }  // namespace nivis::io

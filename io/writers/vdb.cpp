@@ -1,14 +1,11 @@
 #include "io/writers/vdb.hpp"
 
-#include <openvdb/io/Archive.h>
 #include <openvdb/openvdb.h>
 
-#include <cerrno>
 #include <cmath>
-#include <fstream>
-#include <system_error>
 
 #include "io/writers/files.hpp"
+#include "io/writers/vdb_grids.hpp"
 
 namespace nivis::io {
 namespace {
@@ -52,14 +49,6 @@ openvdb::GridBase::Ptr vector_grid(const VoxelGrid& voxels, const Field<float>* 
   return grid;
 }
 
-// Writes what io::File does, but to our own stream: io::File ignores a full disk.
-struct SeekableArchive : openvdb::io::Archive {
-  void save(std::ostream& stream, const openvdb::GridCPtrVec& grids,
-            const openvdb::MetaMap& metadata) const {
-    Archive::write(stream, grids, true, metadata);
-  }
-};
-
 }  // namespace
 
 void write_vdb(const std::filesystem::path& file, const scene::Place& place,
@@ -84,10 +73,7 @@ void write_vdb(const std::filesystem::path& file, const scene::Place& place,
   metadata.insertMeta("crs_wkt", openvdb::StringMetadata(place.crs_wkt));
 
   write_whole(file, [&](const std::filesystem::path& unfinished) {
-    std::ofstream stream(unfinished, std::ios::binary);
-    SeekableArchive().save(stream, grids, metadata);
-    stream.close();
-    if (!stream) throw std::system_error(errno, std::generic_category());
+    write_grids(unfinished, grids, metadata);
   });
 }
 

@@ -38,7 +38,9 @@ void copy_of(const Simulation& simulation, Index first, std::span<float> values)
   std::ranges::copy(all.subspan(first, values.size()), values.begin());
 }
 
-double load_kPa(const Columns& columns, Index site) { return kPa_per_mm * columns.snow_water_kg_m2()[site]; }
+double load_kPa(const Columns& columns, Index site) {
+  return kPa_per_mm * columns.snow_water_kg_m2()[site];
+}
 double wetness(const Columns& columns, Index site) { return columns.top_snow(site).wetness; }
 double ground_wetness(const Columns& columns, Index site) { return columns.ground_wetness(site); }
 double ice_m(const Columns& columns, Index site) { return columns.ice(site).total_m(); }

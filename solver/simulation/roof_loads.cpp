@@ -1,14 +1,25 @@
 #include "solver/simulation/roof_loads.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace nivis::simulation {
+namespace {
+
+// Under the open sky, and higher than a kerb (or in a small model a cell): no pavement or base
+// slab.
+bool is_on_roof(const scene::Scene& scene, Index site) {
+  if (site < scene.column_count() || scene.sites.above[site] != scene::none) return false;
+  const Field<Vec3>& position_m = scene.surfaces.position_m;
+  const float height_m = position_m[site].z - position_m[scene.sites.column[site]].z;
+  return height_m >= std::min(0.2, scene.grid().cell_m);
+}
+
+}  // namespace
 
 std::vector<Roof> find_roofs(const scene::Scene& scene) {
   std::vector<bool> taken(scene.site_count());
-  const auto is_free_roof = [&](Index site) {
-    return site >= scene.column_count() && scene.sites.above[site] == scene::none && !taken[site];
-  };
+  const auto is_free_roof = [&](Index site) { return is_on_roof(scene, site) && !taken[site]; };
   std::vector<Roof> roofs;
   for (Index seed = scene.column_count(); seed < scene.site_count(); ++seed) {
     if (!is_free_roof(seed)) continue;
@@ -28,8 +39,9 @@ std::vector<Roof> find_roofs(const scene::Scene& scene) {
     }
     roofs.push_back(std::move(roof));
   }
-  std::ranges::sort(roofs, {},
-                    [](const Roof& roof) { return std::pair(roof.object, roof.sites[0]); });
+  std::ranges::sort(roofs, {}, [](const Roof& roof) {
+    return std::tuple(roof.object, -count_of(roof.sites), roof.sites[0]);
+  });
   return roofs;
 }
 

@@ -12,7 +12,7 @@ struct Roof {
   std::vector<Index> sites;
 };
 
-// By object, and then from the south-west.
+// By object, and then by falling area. Surfaces level with the ground are left out.
 std::vector<Roof> find_roofs(const scene::Scene& scene);
 
 struct RoofLoad {

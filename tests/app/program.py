@@ -3,13 +3,16 @@ import csv
 import json
 import os
 import re
+import resource
+import signal
 import subprocess
+import time
 
 import numpy as np
 from osgeo import gdal
 
 NIVIS = os.environ["NIVIS"]
-PLY_TYPES = {"float": "<f4", "double": "<f8", "uchar": "u1"}
+PLY_TYPES = {"float": "<f4", "double": "<f8", "int": "<i4"}
 
 # Sixteen by twelve cells of 2 m. The ground rises to the east and faster to the north, so that no
 # flip or swap of axes goes unseen.
@@ -95,11 +98,29 @@ def command(*options):
     return [NIVIS, "run", "case.toml", *options]
 
 
-def run(folder, *options, status=0, **settings):
-    result = subprocess.run(
-        command(*options), cwd=folder, capture_output=True, text=True, **settings)
+def execute(words, folder, status=0, **settings):
+    result = subprocess.run(words, cwd=folder, capture_output=True, text=True, **settings)
     assert result.returncode == status, result.stderr
     return result
+
+
+def run(folder, *options, **settings):
+    return execute(command(*options), folder, **settings)
+
+
+def start_until_written(words, folder, file):
+    """The process, once it has made this file."""
+    process = subprocess.Popen(words, cwd=folder, stderr=subprocess.PIPE, text=True)
+    while not (folder / file).exists():
+        assert process.poll() is None, process.stderr.read()
+        time.sleep(0.002)
+    return process
+
+
+def limit_files():
+    """As a `preexec_fn`: a write past 20 kB fails, as on a full disk."""
+    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
 
 
 def read_rows(file):

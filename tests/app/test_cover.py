@@ -1,14 +1,13 @@
 """`nivis cover`: its files read back, its picture, and a user's mistakes."""
 import base64
 import json
-import subprocess
 
 import numpy as np
 import pyopenvdb
 import pytest
 from osgeo import gdal
 
-from program import NIVIS
+from program import NIVIS, execute, limit_files
 
 # A floor of 4 x 3 m and a floating board, in centimetres with y up, away from the origin.
 BOXES = [((1000, 190, -800), (1400, 200, -500)), ((1100, 270, -700), (1200, 280, -600))]
@@ -25,12 +24,10 @@ def cover(tmp_path):
         lines += ["f " + " ".join(str(8 * number + k) for k in quad) for quad in QUADS]
     (tmp_path / "yard.obj").write_text("\n".join(lines) + "\n")
 
-    def run(*options, status=0):
-        result = subprocess.run(
+    def run(*options, status=0, **settings):
+        return execute(
             [NIVIS, "cover", "yard.obj", "--depth-m", "0.2", "--resolution", "60", "--up", "Y",
-             "--scale", "0.01", *options], cwd=tmp_path, capture_output=True, text=True)
-        assert result.returncode == status, result.stderr
-        return result
+             "--scale", "0.01", *options], tmp_path, status, **settings)
     return run
 
 
@@ -120,9 +117,15 @@ def test_the_preview_shows_smooth_snow_on_any_number_of_threads(cover, tmp_path)
     (["--output", "snow.ply", "--dusting", "./snow.ply"], "named twice"),
     (["--output", "snow.ply", "--dusting", "coat.obj"], "cannot hold"),
     (["--output", "snow.ply", "--preview", "snow.jpg"], "End the name in .png"),
-    (["--output", "snow.ply", "--wetness", "nan"], "not a number from 0 to 1"),
+    (["--output", "snow.ply", "--wetness", "nan"], "give a number from 0 to 1"),
 ])
 def test_a_mistake_is_named_and_nothing_is_written(cover, tmp_path, options, message):
     before = (tmp_path / "yard.obj").read_bytes()
     assert message in cover(*options, status=2).stderr
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [before]
+
+
+@pytest.mark.parametrize("name", ["snow.ply", "snow.obj", "snow.glb", "snow.vdb"])
+def test_a_failed_write_is_reported(cover, name):
+    result = cover("--output", name, status=1, preexec_fn=limit_files)
+    assert f"cannot write {name}" in result.stderr

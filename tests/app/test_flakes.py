@@ -15,17 +15,7 @@ SMALL = ("--at", "2025-01-10T02:30+01:00", "--frames", "3", "--parcels", "4000")
 
 
 def flakes(folder, *options, status=0):
-    result = subprocess.run([program.NIVIS, "flakes", "case.toml", *options],
-                            cwd=folder, capture_output=True, text=True)
-    assert result.returncode == status, result.stderr
-    return result
-
-
-def read_points(file):
-    header, body = file.read_bytes().split(b"end_header\n", 1)
-    properties = [line.split() for line in header.decode().splitlines() if "property" in line]
-    return np.frombuffer(body, [(name, {"float": "<f4", "int": "<i4"}[kind])
-                                for _, kind, name in properties])
+    return program.execute([program.NIVIS, "flakes", "case.toml", *options], folder, status)
 
 
 @pytest.fixture(scope="module")
@@ -48,12 +38,12 @@ def test_the_summary_gives_the_moment_the_origin_and_a_closed_budget(filmed):
         budget["landed_kg"] + budget["airborne_kg"] + budget["gone_kg"], rel=1e-14)
     landed_kg = sum(float(row["landed_kg"]) for row in program.read_rows(filmed / "landed.csv"))
     assert landed_kg == pytest.approx(budget["landed_kg"], rel=1e-12)
-    flakes_aloft = read_points(filmed / "points_0003.ply")["flakes"].sum(dtype=float)
+    flakes_aloft = program.ply_vertices(filmed / "points_0003.ply")["flakes"].sum(dtype=float)
     assert flakes_aloft * summary["flake"]["mass_kg"] == pytest.approx(budget["airborne_kg"])
 
 
 def test_ids_last_and_points_move_by_their_velocity(filmed):
-    first, second = (read_points(filmed / f"points_000{n}.ply") for n in (1, 2))
+    first, second = (program.ply_vertices(filmed / f"points_000{n}.ply") for n in (1, 2))
     assert len(first) > 3000
     _, before, after = np.intersect1d(first["id"], second["id"], return_indices=True)
     assert len(before) > 0.95 * len(first)
@@ -85,7 +75,7 @@ print(len(series.TimestepValues), points.GetNumberOfPoints(), points.GetPoint(7)
 """)
     result = subprocess.run(["pvpython", tmp_path / "read.py"], capture_output=True, text=True,
                             env={"PATH": "/usr/bin", "OMPI_MCA_ess_singleton_isolated": "1"})
-    points = read_points(filmed / "points_0001.ply")
+    points = program.ply_vertices(filmed / "points_0001.ply")
     assert [float(word) for word in result.stdout.split()] == pytest.approx(
         [3, len(points), points["z"][7], points["id"][7], points["orient_w"][7]]), result.stderr
 
@@ -105,7 +95,7 @@ numpy.save("placed.npy", [[*i.matrix_world.to_translation(), i.matrix_world.to_s
          "--width", "64", "--samples", "2", "--enlargement", "10"],
         cwd=tmp_path, check=True, capture_output=True, env={"PATH": "/usr/bin"})
     assert np.array(Image.open(tmp_path / "flakes.png").convert("L")).std() > 10
-    points = read_points(filmed / "points_0001.ply")
+    points = program.ply_vertices(filmed / "points_0001.ply")
     points = points[np.argsort(points["shape"], kind="stable")]
     placed = np.load(tmp_path / "placed.npy")
     assert placed[:, 0] == pytest.approx(points["x"], abs=1e-3)
@@ -118,7 +108,7 @@ def test_a_small_box_stands_beside_the_building_unless_it_is_put_inside(tmp_path
     program.write_scenario(tmp_path, program.SCENE)
     options = (*SMALL, "--size-m", "2,2,2", "--formats", "PLY")
     assert "no flake" not in flakes(tmp_path, *options).stderr
-    assert len(read_points(tmp_path / "results/case/flakes/points_0001.ply")) > 1000
+    assert len(program.ply_vertices(tmp_path / "results/case/flakes/points_0001.ply")) > 1000
     inside = flakes(tmp_path, *options, "--centre-m", "{},{}".format(*program.SHED))
     assert "no flake reaches the box" in inside.stderr
 
@@ -133,7 +123,7 @@ def test_the_box_and_the_camera_rise_with_deep_snow(tmp_path):
     assert snow_m > 1.5
     assert snow_m < summary["view"]["target_m"][2] == pytest.approx(
         summary["view"]["eye_m"][2], abs=0.1)
-    points = read_points(folder / "points_0001.ply")
+    points = program.ply_vertices(folder / "points_0001.ply")
     heights_m = points["z"][np.hypot(points["x"], points["y"]) < 0.4]  # the snow's sides are round
     assert len(heights_m) > 300 and heights_m.min() > snow_m - 0.1
 

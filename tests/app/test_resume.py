@@ -1,25 +1,18 @@
 """Threads, stops and kills change no result, and no result is lost by accident."""
 import re
-import resource
 import signal
-import subprocess
-import time
 
 import pytest
 
-from program import (COLUMN, SCENE, assert_same, command, contents, read_summary, run, write_grid,
-                     write_scenario)
+from program import (COLUMN, SCENE, assert_same, command, contents, limit_files, read_summary, run,
+                     start_until_written, write_grid, write_scenario)
 
 HALF = ("--set", "time.end=2025-01-10T06:00:00Z")
 TWO_YEARS = ("--set", "time.end=2027-01-01T00:00:00Z", "--set", "time.step=10 min")
 
 
 def start_and_await(folder, file, *options):
-    process = subprocess.Popen(command(*options), cwd=folder, stderr=subprocess.PIPE, text=True)
-    while not (folder / file).exists():
-        assert process.poll() is None, process.stderr.read()
-        time.sleep(0.002)
-    return process
+    return start_until_written(command(*options), folder, file)
 
 
 @pytest.fixture(scope="module")
@@ -87,10 +80,6 @@ def test_a_truncated_checkpoint_is_refused_and_nothing_is_lost(column):
 
 
 def test_a_failed_write_is_reported_and_can_be_resumed(column):
-    def limit_files():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
-
     run(column, "--output", "whole")
     message = run(column, "--output", "parts", status=1, preexec_fn=limit_files).stderr
     assert "cannot write" in message and "File too large" in message

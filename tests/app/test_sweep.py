@@ -10,7 +10,8 @@ import tomllib
 
 import pytest
 
-from program import COLUMN, NIVIS, SCENE, read_rows, run, write_scenario
+from program import (COLUMN, NIVIS, SCENE, execute, read_rows, run, start_until_written,
+                     write_scenario)
 
 WARMING = "weather.offset.air_temperature_C"
 GRID = f'[vary]\n"{WARMING}" = [-1, 0, 1]\nweather.scale.snowfall_mm_h = [1, 1.2]\n'
@@ -36,10 +37,7 @@ def command(*options, launcher=()):
 
 
 def sweep(folder, *options, status=0, launcher=()):
-    result = subprocess.run(
-        command(*options, launcher=launcher), cwd=folder, capture_output=True, text=True)
-    assert result.returncode == status, result.stderr
-    return result
+    return execute(command(*options, launcher=launcher), folder, status)
 
 
 def members(folder):
@@ -59,12 +57,7 @@ def finished(folder):
 
 
 def start_and_await(folder, file, *options, launcher=()):
-    process = subprocess.Popen(command(*options, launcher=launcher), cwd=folder, text=True,
-                               stderr=subprocess.PIPE)
-    while not (folder / file).exists():
-        assert process.poll() is None, process.stderr.read()
-        time.sleep(0.002)
-    return process
+    return start_until_written(command(*options, launcher=launcher), folder, file)
 
 
 def test_a_grid_holds_every_combination_and_a_row_describes_its_run(tmp_path):

@@ -3,8 +3,10 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
+#include <algorithm>
 #include <cmath>
 
+#include "solver/scene/span_map.hpp"
 #include "tests/scenes.hpp"
 
 namespace nivis::scene {
@@ -87,6 +89,30 @@ TEST(Scene, WallsHaveTheirTrueAreaHoweverTheyAreTurnedOrWound) {
       RC_ASSERT(dot(scene.surfaces.normal[face], scene.surfaces.position_m[face]) > 0);
     }
   }));
+}
+
+TEST(SpanMap, RepairsFlippedAndMissingFacesAndJoinsParts) {
+  TriangleMesh mesh = box_mesh({{0.5F, 0.5F, 1}, {2.5F, 2.5F, 2}});  // edges through centres
+  std::swap(mesh.triangles[2][0], mesh.triangles[2][1]);
+  TriangleMesh floorless = box_mesh({{1, 1, 1.5F}, {3, 3, 3}});
+  floorless.triangles.erase(floorless.triangles.begin(), floorless.triangles.begin() + 2);
+  append(mesh, floorless);
+  const SpanMap map = build_span_map(mesh, {3, 3, 1, 0, 0});
+  std::vector<float> thickness_m;
+  for (const Span& span : map.spans) thickness_m.push_back(span.top_m - span.bottom_m);
+  EXPECT_EQ(thickness_m, (std::vector<float>{1, 1, 1, 2, 1.5F, 1.5F, 1.5F}));
+}
+
+TEST(SpanMap, FillsAPartWithNoLidOnlyWhereAnotherLiesOnIt) {
+  TriangleMesh mesh = box_mesh({{0, 0, 1}, {2, 1, 2}});
+  std::erase_if(mesh.triangles, [&](const auto& corners) {
+    return std::ranges::all_of(corners, [&](auto v) { return mesh.vertices_m[v].z == 2; });
+  });
+  append(mesh, box_mesh({{-1, -1, 2}, {1, 2, 3}}));
+  const SpanMap map = build_span_map(mesh, {2, 1, 1, 0, 0});
+  std::vector<float> thickness_m;
+  for (const Span& span : map.spans) thickness_m.push_back(span.top_m - span.bottom_m);
+  EXPECT_EQ(thickness_m, (std::vector<float>{2, 0}));
 }
 
 }  // namespace

@@ -66,6 +66,17 @@ TEST(Roofs, ARidgePartsNoneHoweverSteep) {
   }
 }
 
+TEST(Roofs, ComeLargestFirstAndWithoutTheBaseSlab) {
+  scene::Layout layout = terrain_layout(12, 12, 1, [](double, double) { return 500; });
+  scene::TriangleMesh& house = add_box(layout, {-5, -5, 499}, {5, 5, 500.1F}).mesh;
+  append(house, scene::box_mesh({{-1, -4, 500}, {0, -3, 501}}));
+  append(house, scene::box_mesh({{-2, -2, 500}, {2, 2, 505}}));
+  const std::vector<Roof> roofs = find_roofs(build_scene(std::move(layout)));
+  ASSERT_EQ(roofs.size(), 2U);
+  EXPECT_EQ(roofs[0].sites.size(), 16U);
+  EXPECT_EQ(roofs[1].sites.size(), 1U);
+}
+
 TEST(Roofs, AHeapBesideTheHouseIsNoPartOfTheGroundLoad) {
   scene::Layout layout = flat_layout(8, 8, 1);
   add_box(layout, {-2, -2, 0}, {2, 2, 3});

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "io/catalyst/launcher.hpp"
 #include "io/catalyst/plugin/display.hpp"
 #include "io/catalyst/plugin/pipeline.hpp"
 
@@ -17,14 +18,7 @@ namespace {
 // ParaView starts MPI. It must not join a job that the run is part of, and alone it needs no
 // daemon, ssh or network.
 void isolate_from_mpi() {
-  std::vector<std::string> inherited;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view text = *entry;
-    if (text.starts_with("OMPI_") || text.starts_with("PMI") || text.starts_with("SLURM_")) {
-      inherited.emplace_back(text.substr(0, text.find('=')));
-    }
-  }
-  for (const std::string& name : inherited) unsetenv(name.c_str());
+  forget_launcher();
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 1);
   setenv("OMPI_MCA_pml", "ob1", 1);
   setenv("OMPI_MCA_btl", "self", 1);
