@@ -1,7 +1,10 @@
 #include "solver/simulation/roof_loads.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
+
+#include "solver/scene/surface_rays.hpp"
 
 namespace nivis::simulation {
 namespace {
@@ -15,9 +18,21 @@ bool is_on_roof(const scene::Scene& scene, Index site) {
   return height_m >= std::min(0.2, scene.grid().cell_m);
 }
 
+// Their heights differ by half a cell more than the slope of either explains.
+bool has_step_between(const scene::Scene& scene, Index a, Index b) {
+  const Vec3 way_m = scene.surfaces.position_m[b] - scene.surfaces.position_m[a];
+  const auto slope_rise_m = [&](Index site) {
+    const Vec3 normal = scene.surfaces.normal[site];
+    return std::abs(normal.x * way_m.x + normal.y * way_m.y) /
+           std::max(normal.z, scene::least_site_normal_z);
+  };
+  return std::abs(way_m.z) > std::max(slope_rise_m(a), slope_rise_m(b)) + scene.grid().cell_m / 2;
+}
+
 }  // namespace
 
 std::vector<Roof> find_roofs(const scene::Scene& scene) {
+  const PlanGrid& grid = scene.grid();
   std::vector<bool> taken(scene.site_count());
   const auto is_free_roof = [&](Index site) { return is_on_roof(scene, site) && !taken[site]; };
   std::vector<Roof> roofs;
@@ -28,11 +43,13 @@ std::vector<Roof> find_roofs(const scene::Scene& scene) {
     for (std::size_t n = 0; n < roof.sites.size(); ++n) {
       const Index site = roof.sites[n];
       for (Index way = 0; way < scene::directions; ++way) {
-        const Index next = scene.sites.neighbours[site][way];
-        if (!is_free_roof(next) || scene.surfaces.object[next] != roof.object) continue;
-        // A step down to a lower roof does not lead back.
-        const Index back = (way + scene::directions / 2) % scene::directions;
-        if (scene.sites.neighbours[next][back] != site) continue;
+        const Index i = scene.sites.column[site] % grid.nx + scene::step_east[way];
+        const Index j = scene.sites.column[site] / grid.nx + scene::step_north[way];
+        if (!grid.has_cell(i, j)) continue;
+        const Index next = scene.top_site[grid.column(i, j)];
+        if (!is_free_roof(next) || scene.surfaces.object[next] != roof.object ||
+            has_step_between(scene, site, next))
+          continue;
         taken[next] = true;
         roof.sites.push_back(next);
       }

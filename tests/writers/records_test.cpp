@@ -54,6 +54,15 @@ TEST(Roofs, AStepPartsThemAndFloorsAreNone) {
   EXPECT_EQ(scene.surfaces.position_m[roofs[1].sites[0]].z, 8);
 }
 
+TEST(Roofs, AStepBetweenTwoSolidWingsPartsThem) {
+  for (const float step_m : {1.0F, 5.0F}) {
+    scene::Layout layout = flat_layout(20, 10, 1);
+    scene::TriangleMesh& house = add_box(layout, {-6, -2, 0}, {0, 2, 3}).mesh;
+    append(house, scene::box_mesh({{0, -2, 0}, {4, 2, 3 + step_m}}));
+    EXPECT_EQ(find_roofs(build_scene(std::move(layout))).size(), 2U) << step_m;
+  }
+}
+
 TEST(Roofs, ARidgePartsNoneHoweverSteep) {
   for (const float pitch : {0.5F, 1.0F, 2.2F}) {
     scene::Layout layout = flat_layout(12, 8, 1);
@@ -69,7 +78,7 @@ TEST(Roofs, ARidgePartsNoneHoweverSteep) {
 TEST(Roofs, ComeLargestFirstAndWithoutTheBaseSlab) {
   scene::Layout layout = terrain_layout(12, 12, 1, [](double, double) { return 500; });
   scene::TriangleMesh& house = add_box(layout, {-5, -5, 499}, {5, 5, 500.1F}).mesh;
-  append(house, scene::box_mesh({{-1, -4, 500}, {0, -3, 501}}));
+  append(house, scene::box_mesh({{-1, -3, 500}, {0, -2, 501}}));
   append(house, scene::box_mesh({{-2, -2, 500}, {2, 2, 505}}));
   const std::vector<Roof> roofs = find_roofs(build_scene(std::move(layout)));
   ASSERT_EQ(roofs.size(), 2U);
