@@ -1,7 +1,5 @@
 #include "solver/cover/bridges.hpp"
 
-#include <cmath>
-
 namespace nivis::cover {
 namespace {
 

@@ -1,7 +1,5 @@
 #include "solver/cover/solids.hpp"
 
-#include <cmath>
-
 namespace nivis::cover {
 namespace {
 

@@ -1,7 +1,5 @@
 #include "solver/flakes/flight.hpp"
 
-#include <numbers>
-
 #include "core/constants.hpp"
 #include "core/noise.hpp"
 #include "solver/grid/loops.hpp"

@@ -1,6 +1,5 @@
 // A site on the ground of each column, and one on top of each solid span above it.
 #include <algorithm>
-#include <cmath>
 #include <tuple>
 
 #include "solver/scene/building.hpp"
