@@ -14,7 +14,7 @@ inline CLI::Validator within(double least, double most) {
                 CLI::detail::lexical_cast(text, value) && value >= least && value <= most;
             return good ? std::string() : fmt::format("give a number from {}, not {}", range, text);
           },
-          range};
+          "[" + range + "]"};
 }
 
 }  // namespace nivis::app

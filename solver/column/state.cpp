@@ -149,8 +149,8 @@ State lay_out(const scene::Scene& scene, const Initial& initial) {
     state.place_in_basin.resize(state.columns);
     for (Index i = 0; i < count_of(basin.columns); ++i) state.place_in_basin[basin.columns[i]] = i;
   }
-  for (auto* values : {&state.snow_depth_m, &state.snow_water_kg_m2, &state.surface_temperature_K, &state.albedo,
-                       &state.emissivity, &state.runoff_kg_m2s}) {
+  for (auto* values : {&state.snow_depth_m, &state.snow_water_kg_m2, &state.surface_temperature_K,
+                       &state.albedo, &state.emissivity, &state.runoff_kg_m2s}) {
     values->resize(scene.surface_count());
   }
   return state;

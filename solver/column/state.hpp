@@ -23,7 +23,7 @@ struct State {
   // layer of each block.
   std::vector<float> deep_thickness_m;
   Field<Lanes<double>> deep_enthalpy_J_m2;
-  double sideways_wait_s = 0;  // since heat last passed between the ground's columns
+  double sideways_wait_s = 0;   // since heat last passed between the ground's columns
   double interflow_wait_s = 0;  // and water
 
   Cores cores;

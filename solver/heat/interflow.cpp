@@ -104,7 +104,9 @@ NIVIS_VECTORISED void apply_flow(Index layer, Index nx, Planes planes, column::S
 }  // namespace
 
 Interflow::Interflow(const scene::Scene& scene, const column::State& state)
-    : nx_(scene.grid().nx), interval_s_(std::min(static_cast<float>(scene.grid().cell_m) / pace_m_s, longest_wait_s)), all_ways_per_m_(state.ground_blocks() * lanes) {
+    : nx_(scene.grid().nx),
+      interval_s_(std::min(static_cast<float>(scene.grid().cell_m) / pace_m_s, longest_wait_s)),
+      all_ways_per_m_(state.ground_blocks() * lanes) {
   const auto cell_m = static_cast<float>(scene.grid().cell_m);
   const auto permeable = [&](Index c) {
     return state.settings[c / lanes].solid.infiltration_kg_m2s[c % lanes] > 0;

@@ -81,7 +81,8 @@ void Radiation::find_glow(const Inputs& inputs) {
                   mean([=](Index c) { return glow[top[c]].longwave_W_m2; })};
 }
 
-// Not a vector loop over surfaces: gathers are slower than loading each source's two values at once.
+// Not a vector loop over surfaces: gathers are slower than loading each source's two values at
+// once.
 void Radiation::add_surroundings() {
   using Pair [[gnu::vector_size(sizeof(Glow))]] = float;
   for_each_range(scene_.surface_count(), loop_block, [&](Index begin, Index end) {

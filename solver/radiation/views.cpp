@@ -45,7 +45,8 @@ Views trace_views(const scene::Scene& scene, const SurfaceRays& rays, Index ray_
       list_all_but_sky(scene, rays, fan, s, seen);
       views.sky_view[s] = 1 - static_cast<float>(seen.size()) / static_cast<float>(ray_count);
       for (std::size_t k = 0; k < views_per_surface && !seen.empty(); ++k) {
-        views.seen[std::size_t{views_per_surface} * s + k] = seen[(2 * k + 1) * seen.size() / (2 * views_per_surface)];
+        views.seen[std::size_t{views_per_surface} * s + k] =
+            seen[(2 * k + 1) * seen.size() / (2 * views_per_surface)];
       }
     }
   });

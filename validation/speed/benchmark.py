@@ -63,7 +63,8 @@ def writers(timer: Timer) -> None:
     settings = (*NO_WIND, "initial.swe_mm=100", "output.every='12 h'")
     for formats in ([], ["hdf5"], ["vdb"], ["mesh"], ["geotiff"], ["png"], ["report"]):
         side_by_side(f"{formats[0] if formats else 'none'}: 4 frames of 2,300 and 230,000 cells",
-                     *(timer.run(scene, *settings, f"output.formats={formats}") for scene in scenes))
+                     *(timer.run(scene, *settings, f"output.formats={formats}")
+                       for scene in scenes))
 
 
 def scaling(timer: Timer) -> None:

@@ -37,7 +37,8 @@ def winters(hours: int) -> dict[str, Any]:
             "wind_speed_m_s": 2 + 5 * storm,
             "wind_direction_deg": (270 + 120 * np.sin(day * 1.7) / (1 + 2 * storm)) % 360,
             "precipitation_mm_h": np.maximum(storm - 0.6, 0) * 1.5,
-            "shortwave_W_m2": np.maximum(noon + 0.3 * season, 0) * (520 + 200 * season - 200 * storm)}
+            "shortwave_W_m2": np.maximum(noon + 0.3 * season, 0)
+            * (520 + 200 * season - 200 * storm)}
 
 
 def weather(file: Path, hours: int) -> Path:
