@@ -1,4 +1,5 @@
 #include <CLI/CLI.hpp>
+#include <cstdio>
 #include <exception>
 #include <string>
 
@@ -58,6 +59,7 @@ int main(int argc, char** argv) {
     note(std::string("error: ") + error.what());
     return app::exit_bad_input;
   } catch (const std::exception& error) {
+    std::fflush(stdout);  // so that a log shows the results, and then what went wrong
     note(std::string("error: ") + error.what());
     return app::exit_failed;
   }

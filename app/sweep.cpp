@@ -52,8 +52,9 @@ class Sweep {
         io::available_memory_bytes() / example.scenario.memory_bytes, 1, cores_));
     if (tickets.rank() > 0) return;
     objective_ = objective_column(plan_, example.scenario);
-    if (folder_.claim(request.earlier)) require_same_sweep(folder_.identity(), plan_, example);
-    save_sweep_identity(folder_.identity(), plan_, example);
+    folder_.require_outside(plan_.scenario());
+    if (folder_.claim(request.earlier)) require_same_sweep(folder_, plan_, example);
+    save_sweep_identity(folder_, plan_, example);
   }
 
   // Members side by side are quicker than threads within one, so threads only fill spare cores.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "app/run_identity.hpp"
 #include "app/run_scores.hpp"
@@ -21,7 +22,8 @@ namespace {
 }
 
 // Each member's settings, ended by a zero.
-void archive_members(Archive& archive, const io::SweepPlan& plan) {
+void archive_members(Archive& archive, const io::SweepPlan& plan,
+                     const std::function<bool(int)>& must_stay) {
   std::vector<char> text;
   for (int member = 0; member < plan.size(); ++member) {
     std::ranges::copy(plan.describe(member) + '\0', std::back_inserter(text));
@@ -29,12 +31,12 @@ void archive_members(Archive& archive, const io::SweepPlan& plan) {
   archive.keep("sweep/members", text);
   for (int member = 0, at = 0; at < count_of(text); ++member) {
     const std::string then = &text[at];
-    const std::string now = member < plan.size() ? plan.describe(member) : "";
-    if (member >= plan.size())
-      refuse_resume(fmt::format("member {} ({}) is gone", member + 1, then));
-    if (then != now)
-      refuse_resume(fmt::format("member {} had {} and now has {}", member + 1, then, now));
     at += count_of(then) + 1;
+    const bool is_gone = member >= plan.size();
+    if ((!is_gone && then == plan.describe(member)) || !must_stay(member)) continue;
+    if (is_gone) refuse_resume(fmt::format("member {} ({}) is gone", member + 1, then));
+    refuse_resume(
+        fmt::format("member {} had {} and now has {}", member + 1, then, plan.describe(member)));
   }
 }
 
@@ -67,10 +69,12 @@ void archive_scenario(Archive& archive, const io::Scenario& scenario) {
   if (stored != measured.value()) refuse_resume("the observations have other values");
 }
 
-void archive_identity(Archive& archive, const io::SweepPlan& plan, const Example& example) {
-  archive_members(archive, plan);
+void archive_identity(Archive& archive, const io::SweepFolder& folder, const io::SweepPlan& plan,
+                      const Example& example) {
   int member = example.member;
   archive.keep("sweep/example", member);
+  archive_members(archive, plan,
+                  [&](int other) { return other == member || folder.has_started(other); });
   if (member == example.member) return archive_scenario(archive, example.scenario);
   archive_scenario(archive, io::load_scenario(plan.scenario(), plan.run_overrides(member)));
 }
@@ -107,14 +111,16 @@ std::string objective_column(const io::SweepPlan& plan, const io::Scenario& scen
                                objective, matches.empty() ? "no score" : "several scores", fix));
 }
 
-void save_sweep_identity(const std::filesystem::path& file, const io::SweepPlan& plan,
+void save_sweep_identity(const io::SweepFolder& folder, const io::SweepPlan& plan,
                          const Example& example) {
-  io::save_checkpoint(file, [&](Archive& archive) { archive_identity(archive, plan, example); });
+  io::save_checkpoint(folder.identity(),
+                      [&](Archive& archive) { archive_identity(archive, folder, plan, example); });
 }
 
-void require_same_sweep(const std::filesystem::path& file, const io::SweepPlan& plan,
+void require_same_sweep(const io::SweepFolder& folder, const io::SweepPlan& plan,
                         const Example& example) {
-  io::load_checkpoint(file, [&](Archive& archive) { archive_identity(archive, plan, example); });
+  io::load_checkpoint(folder.identity(),
+                      [&](Archive& archive) { archive_identity(archive, folder, plan, example); });
 }
 
 }  // namespace nivis::app

@@ -58,7 +58,7 @@ function showSweepCurves({keys, curves, best}, column) {
   addNote(section, `Area means of ${curves.length} members.${best ? " The best is red." : ""}`);
 }
 
-function showSweepResponse({keys, results, best}, column) {
+function showSweepResponse({keys, log_keys, results, best}, column) {
   addChoice(addSection("Against each key"), "Result", results, (grid, result) => {
     const ys = column(result);
     for (const key of keys) {
@@ -67,6 +67,7 @@ function showSweepResponse({keys, results, best}, column) {
       const sets = [{...dots("best", best ? [points[best - 1]] : []), pointRadius: 5}, dots("members", points)];
       const ticks = {stepSize: 1, callback: (place) => words[place]};
       const x = words ? {min: -0.5, max: words.length - 0.5, ticks} : {};
+      if (log_keys.includes(key)) x.type = "logarithmic";
       addColouredChart(grid, key, sets, [bestColour, lineColours[0]], {x});
     }
   });

@@ -67,7 +67,8 @@ Probe read_probe(const Section& entry, const scene::Layout& layout, Keys& names)
   return probe;
 }
 
-// About ten frames, at a round interval.
+// About ten frames, at a round interval. The longest are fifths of a year, since whole years would
+// show one season only.
 Duration default_frame_interval(const Schedule& schedule) {
   const Duration span = schedule.period.end - schedule.period.start;
   for (const Duration round : {Duration(1min),
@@ -82,7 +83,10 @@ Duration default_frame_interval(const Schedule& schedule) {
                                {14 * 24h},
                                {30 * 24h},
                                {90 * 24h},
-                               {365 * 24h}}) {
+                               {292 * 24h},
+                               {584 * 24h},
+                               {1168 * 24h},
+                               {2336 * 24h}}) {
     if (round % schedule.step == 0s && span / round <= 15) return round;
   }
   return std::max<std::int64_t>(1, span / schedule.step / 10) * schedule.step;

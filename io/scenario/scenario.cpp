@@ -20,6 +20,7 @@ namespace nivis::io {
 namespace {
 
 void check_tables(const Section& root) {
+  if (root.has("scenario")) root.fail("scenario", "makes this a sweep file. Use nivis sweep.");
   Keys tables{"site",    "time",  "terrain",      "grid",   "object", "lake",   "material",
               "weather", "probe", "observations", "output", "cover",  "preview"};
   simulation::Params().visit_tables(

@@ -108,6 +108,7 @@ class Axes {
   }
 
   [[nodiscard]] std::vector<std::string> keys() const { return {keys_.begin(), keys_.end()}; }
+  [[nodiscard]] const std::vector<std::string>& log_keys() const { return log_keys_; }
 
   // The last axis changes fastest.
   [[nodiscard]] std::vector<Settings> product() const {
@@ -188,6 +189,7 @@ class Axes {
 
   void read_span(const Section& table, const std::string& dotted) {
     const Span span(table);
+    if (span.logarithmic) log_keys_.push_back(dotted);
     const auto count = whole_number(table, "count", {2, most_members});
     if (!count) return static_cast<void>(sampled_.emplace(dotted, span));
     count_in(*count);
@@ -226,6 +228,7 @@ class Axes {
   Section root_;
   fs::path folder_;
   std::set<std::string> keys_;
+  std::vector<std::string> log_keys_;
   std::vector<Axis> axes_;
   std::map<std::string, Axis> varied_;
   std::map<std::string, Span> sampled_;
@@ -249,6 +252,7 @@ SweepPlan::SweepPlan(const fs::path& file, std::vector<std::string> overrides)
   objective_ = root.text("objective").value_or("");
   const Axes axes(root, file.parent_path());
   keys_ = axes.keys();
+  log_keys_ = axes.log_keys();
   members_ = axes.product();
 
   for (const std::string& assignment : common_) {

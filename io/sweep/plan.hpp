@@ -25,6 +25,8 @@ class SweepPlan {
   [[nodiscard]] const std::filesystem::path& scenario() const { return scenario_; }
   [[nodiscard]] const std::string& objective() const { return objective_; }  // or empty
   [[nodiscard]] const std::vector<std::string>& keys() const { return keys_; }
+  // Those whose range is even in the logarithm.
+  [[nodiscard]] const std::vector<std::string>& log_keys() const { return log_keys_; }
 
   // Members count from 0 here, and from 1 wherever users see them.
   [[nodiscard]] int size() const { return count_of(members_); }
@@ -43,6 +45,7 @@ class SweepPlan {
   std::vector<std::string> common_;
   bool lists_formats_ = false;
   std::vector<std::string> keys_;
+  std::vector<std::string> log_keys_;
   std::vector<Settings> members_;
 };
 

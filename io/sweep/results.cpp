@@ -48,12 +48,23 @@ SweepResults::SweepResults(const SweepPlan& plan, const SweepFolder& folder, std
   find_best();
 }
 
+// Errors of dates leave out the winters without a modelled date, so a member must not win by
+// missing the hard ones.
 void SweepResults::find_best() {
-  const std::size_t column = std::ranges::find(columns_, objective_) - columns_.begin();
+  const auto column_of = [&](const std::string& name) -> std::size_t {
+    return std::ranges::find(columns_, name) - columns_.begin();
+  };
+  const std::size_t column = column_of(objective_);
+  const std::size_t missed =
+      column_of(objective_.substr(0, objective_.rfind('.')) + ".winters_missed");
+  const auto rank = [&](int member) {
+    return std::pair(std::fmax(0, value(member, missed)),
+                     badness(objective_, value(member, column)));
+  };
   for (int member = 0; member < plan_.size(); ++member) {
     const double score = value(member, column);
     if (std::isnan(score)) continue;
-    if (best_ && badness(objective_, score) >= badness(objective_, best_value_)) continue;
+    if (best_ && rank(member) >= rank(*best_)) continue;
     best_ = member;
     best_value_ = score;
   }
@@ -142,6 +153,7 @@ void SweepResults::write_report() const {
   const Json sweep{{"name", plan_.file().stem().string()},
                    {"about", about},
                    {"keys", plan_.keys()},
+                   {"log_keys", plan_.log_keys()},
                    {"results", results},
                    {"best", best_.value_or(-1) + 1},
                    {"curves", curves},

@@ -16,7 +16,13 @@ class SweepFolder {
   // sweep there is to be resumed. Throws InputError before anything is changed.
   bool claim(Earlier earlier);
 
+  // Throws InputError if a sweep here would replace or remove this file, which it reads.
+  void require_outside(const std::filesystem::path& input) const;
+
   void remove_shared_work() const;
+
+  // False for a member that is yet to come, or whose settings were refused.
+  [[nodiscard]] bool has_started(int member) const;
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] std::filesystem::path identity() const { return path_ / "sweep.h5"; }
@@ -30,6 +36,7 @@ class SweepFolder {
 
  private:
   void clear() const;
+  [[nodiscard]] std::filesystem::path runs() const { return path_ / "members"; }
 
   std::filesystem::path path_;
   std::optional<FileLock> lock_;

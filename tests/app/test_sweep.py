@@ -10,6 +10,7 @@ import tomllib
 
 import pytest
 
+from browser import Page
 from program import (COLUMN, NIVIS, SCENE, execute, read_rows, run, start_until_written,
                      write_scenario)
 
@@ -96,6 +97,21 @@ def test_samples_follow_their_seed_and_more_can_be_added(tmp_path):
     assert "member 1 had" in sweep(tmp_path, "--resume", status=2).stderr
 
 
+def test_the_report_draws_each_key_on_its_own_scale(tmp_path):
+    write_sweep(tmp_path, f'[vary]\n"{WARMING}" = [0, 1]\n'
+                "weather.wind_speed_m_s = { min = 0.1, max = 10, count = 3, log = true }\n")
+    sweep(tmp_path)
+    page = Page(tmp_path / "out/report.html", tmp_path / "profile")
+    try:
+        assert page.evaluate(
+            "Object.values(Chart.instances).slice(-2).map("
+            "(chart) => [chart.scales.x.type, chart.data.datasets[1].data.length])"
+        ) == [["linear", 6], ["logarithmic", 6]]
+        assert not page.seen("Runtime.exceptionThrown", "Log.entryAdded")
+    finally:
+        page.close()
+
+
 def test_calibration_finds_the_value_that_made_the_observations(tmp_path):
     write_scenario(tmp_path, COLUMN)
     run(tmp_path, "--output", "truth", "--set", "weather.scale.snowfall_mm_h=1.5")
@@ -113,6 +129,26 @@ def test_calibration_finds_the_value_that_made_the_observations(tmp_path):
     run(tmp_path, "--output", "best")
     assert (tmp_path / "best" / "report.html").exists()
     assert read_rows(tmp_path / "best" / "series.csv")[::12] == rows
+
+
+def test_no_member_is_best_by_missing_a_winter(tmp_path):
+    (tmp_path / "dates.csv").write_text(
+        "winter,ice_on,ice_off\n2024-2025,2025-01-02,\n2025-2026,2025-11-01,\n")
+    pond = (COLUMN.split("[time]")[0]
+            + "[time]\nstart = 2025-01-01T00:00:00Z\nend = 2026-02-01T00:00:00Z\n"
+            '[[lake]]\narea_m2 = 1e4\ndepth_m = 2\n[[observations]]\nfile = "dates.csv"\n')
+    first_winter = "[0, -20], [1000, -20], [1001, 15]"
+    write_sweep(tmp_path, 'objective = "ice_on.mae_days"\n[vary]\nweather.air_temperature_C = '
+                f"[[{first_winter}], [{first_winter}, [8000, 15], [8001, -20]]]\n", pond)
+    assert "best      member 2" in sweep(tmp_path).stdout
+    assert column(tmp_path, "scores.dates.ice_on.winters_missed") == [1, 0]
+    mild, cold = column(tmp_path, "scores.dates.ice_on.mae_days")
+    assert mild < cold
+
+    for result in ("out/best.toml", "out/members/0002/scenario.toml"):
+        (tmp_path / "plan.toml").write_text(f'scenario = "{result}"\n' + "vary.lake.1.ice_m = [0]")
+        assert "would replace" in sweep(tmp_path, "--overwrite", status=2).stderr
+        assert (tmp_path / result).exists()
 
 
 def test_shared_work_changes_no_result(tmp_path):
@@ -154,6 +190,26 @@ def test_a_failed_member_is_reported_and_the_others_go_on(tmp_path):
     assert [row["status"] for row in rows] == ["failed", "finished", "failed", "failed", "finished"]
     assert "cloud_cover" in rows[0]["error"] and rows[3]["weather.cloud_cover"] == "'=1+1"
     assert sorted(os.listdir(tmp_path / "out/members")) == [f"{n:04}" for n in range(1, 6)]
+
+
+def test_members_that_could_not_start_may_be_corrected(tmp_path):
+    plan = "[[member]]\nweather.{} = 0\n[[member]]\n[[member]]\nweather.cloud_cover = {}\n"
+    write_sweep(tmp_path, plan.format("clod_cover", 70) + "[[member]]\nsnow.colour = 1\n")
+    sweep(tmp_path, status=1)
+    done = finished(tmp_path)[tmp_path / "out/members/0002/member.json"]
+    write_sweep(tmp_path, plan.format("cloud_cover", 0.7))
+    sweep(tmp_path, "--resume")
+    assert finished(tmp_path)[tmp_path / "out/members/0002/member.json"] == done
+    sweep(tmp_path, "--output", "fresh")
+    assert table(tmp_path / "out") == table(tmp_path / "fresh")
+    write_sweep(tmp_path, plan.format("cloud_cover", 0.8))
+    assert "member 3 had" in sweep(tmp_path, "--resume", status=2).stderr
+
+
+def test_a_sweep_file_is_not_taken_for_a_scenario(tmp_path):
+    write_sweep(tmp_path, GRID)
+    result = subprocess.run([NIVIS, "run", "plan.toml"], cwd=tmp_path, capture_output=True)
+    assert result.returncode == 2 and b"nivis sweep" in result.stderr
 
 
 def test_a_member_that_is_killed_ends_alone_and_is_tried_again(tmp_path):
@@ -209,9 +265,11 @@ def test_a_changed_scenario_is_named_and_overwriting_spares_other_files(tmp_path
     sweep(tmp_path)
     assert words in sweep(tmp_path, "--resume", "--set", option, status=2).stderr
     (tmp_path / "out/members/0005/notes.txt").write_text("mine")
+    shutil.copytree(tmp_path / "out/members/0002", tmp_path / "out/members/kept")
     write_sweep(tmp_path, f'[vary]\n"{WARMING}" = [0]\n')
     sweep(tmp_path, "--overwrite", "--set", option)
-    assert sorted(os.listdir(tmp_path / "out/members")) == ["0001", "0005"]
+    assert sorted(os.listdir(tmp_path / "out/members")) == ["0001", "0005", "kept"]
+    assert (tmp_path / "out/members/kept/series.csv").exists()
     assert os.listdir(tmp_path / "out/members/0005") == ["notes.txt"]
 
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <set>
 
 #include "core/constants.hpp"
 #include "io/scenario/draft.hpp"
@@ -80,6 +81,16 @@ TEST_F(Scenarios, AColumnNeedsNoWindSolve) {
   EXPECT_EQ(scenario.output.frame_times.back(), day + 48h);
   EXPECT_NEAR(scenario.forcing.over(day, 24h).air.temperature_K, melting_point_K + 2, 1e-4);
   EXPECT_NEAR(scenario.forcing.over(day + 40h, 1h).air.temperature_K, melting_point_K - 2, 1e-4);
+}
+
+TEST_F(Scenarios, TheFramesOfManyYearsShowEverySeason) {
+  for (const std::string end : {"2029-01-13", "2034-01-13", "2044-01-13", "2074-01-13"}) {
+    std::set<std::int64_t> quarters;
+    const Scenario scenario = load(site + storm, {"time.end=" + end + "T00:00:00Z"});
+    for (const Time time : scenario.output.frame_times)
+      quarters.insert((time - day) % std::chrono::years(1) / std::chrono::months(3));
+    EXPECT_EQ(quarters.size(), 4) << end;
+  }
 }
 
 TEST_F(Scenarios, MistakesNameTheirPlaceAndTheFix) {
