@@ -60,11 +60,14 @@ def readers(timer: Timer) -> None:
 
 def writers(timer: Timer) -> None:
     scenes = [samples.scenario(timer.folder, side, 2) for side in (48, 480)]
-    settings = (*NO_WIND, "initial.swe_mm=100", "output.every='12 h'")
-    for formats in ([], ["hdf5"], ["vdb"], ["mesh"], ["geotiff"], ["png"], ["report"]):
-        side_by_side(f"{formats[0] if formats else 'none'}: 4 frames of 2,300 and 230,000 cells",
-                     *(timer.run(scene, *settings, f"output.formats={formats}")
-                       for scene in scenes))
+    settings = (*NO_WIND, "initial.swe_mm=100", "output.every='1 h'", "radiation.sky_rays=16",
+                "time.end=1990-12-01T04:00:00Z")
+    for name in ("hdf5", "vdb", "mesh", "geotiff", "png", "report"):
+        runs = [timer.run(scene, *settings, f"output.formats=['{name}']", threads=1).summary
+                for scene in scenes]
+        side_by_side(f"{name}: 4 frames of 2,300 and 230,000 cells",
+                     *(f"{run['seconds.output'] + run['seconds.preview']:.2f} s" for run in runs))
+    side_by_side("checkpoint: one", *(f"{run['seconds.checkpoint']:.2f} s" for run in runs))
 
 
 def scaling(timer: Timer) -> None:

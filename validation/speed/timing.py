@@ -60,4 +60,4 @@ class Timer:
 
 
 def side_by_side(what: str, small: object, large: object) -> None:
-    print(f"  {what:48} {small!s:>20} {large!s:>20}", flush=True)
+    print(f"  {what:56} {small!s:>20} {large!s:>20}", flush=True)
