@@ -1,8 +1,5 @@
 #include "solver/drift/airborne.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 namespace nivis::drift {
 namespace {
 

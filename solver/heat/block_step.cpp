@@ -1,7 +1,5 @@
 #include "solver/heat/block_step.hpp"
 
-#include <cmath>
-
 #include "solver/heat/ground.hpp"
 #include "solver/heat/lake_ice.hpp"
 #include "solver/heat/snowpack.hpp"

@@ -1,7 +1,6 @@
 #include "solver/heat/interflow.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "solver/heat/plane.hpp"

@@ -43,8 +43,8 @@ struct Sites {
   // Up to the next solid: infinite under open sky, zero for ground that an object stands on.
   Field<float> headroom_m;
   Field<Index> above;  // the next site up the column, or none
-  // Where snow that steps off the site arrives, or wall, or outside. A roof's edge leads to the
-  // ground, but the ground does not lead back.
+  // Where snow that steps off the site arrives, or wall, or outside. The edge of a
+  // canopy leads to the ground, but the ground leads on under it.
   Field<std::array<Index, directions>> neighbours;
 };
 

@@ -1,7 +1,5 @@
 #include "solver/wind/projection.hpp"
 
-#include <cmath>
-
 namespace nivis::wind {
 namespace {
 
