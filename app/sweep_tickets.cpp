@@ -9,9 +9,9 @@
 #include <array>
 #include <cstdlib>
 #include <system_error>
-#include <vector>
 
 #include "core/error.hpp"
+#include "io/catalyst/launcher.hpp"
 #include "io/readers/own_files.hpp"
 
 namespace nivis::app {
@@ -25,18 +25,6 @@ int launched_ranks() {
   return 1;
 }
 
-// A rank joins its job only once, so a member that loads ParaView must not try as well.
-void forget_launcher() {
-  std::vector<std::string> names;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view text = *entry;
-    if (text.starts_with("OMPI_") || text.starts_with("PMI") || text.starts_with("SLURM_")) {
-      names.emplace_back(text.substr(0, text.find('=')));
-    }
-  }
-  for (const std::string& name : names) unsetenv(name.c_str());
-}
-
 }  // namespace
 
 Tickets::Tickets() {
@@ -46,7 +34,7 @@ Tickets::Tickets() {
     rank_ = receive();
     ranks_ = receive();
   }
-  forget_launcher();
+  io::catalyst::forget_launcher();
   if (ranks_ >= launched) return;
   finish();
   throw InputError(fmt::format(
