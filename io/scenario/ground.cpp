@@ -83,9 +83,15 @@ std::optional<std::string> read_crs(const Section& section) {
 PlanGrid grid_over(const MapBox& box, const Section& root, double default_cell_m) {
   const Section table = root.table("grid");
   const double cell_m = table.number("cell_m", {1e-4, 1e5}, default_cell_m);
+  constexpr double widest_m = 1e7;
+  if (const double side_m = std::max(box.width(), box.height()); side_m > widest_m) {
+    root.fail("terrain", fmt::format("is {:.3g} km across, over the limit of {:.0f} km. If a file "
+                                     "is not in metres, give its scale.",
+                                     side_m / 1e3, widest_m / 1e3));
+  }
   const double nx = std::max(1.0, std::round(box.width() / cell_m));
   const double ny = std::max(1.0, std::round(box.height() / cell_m));
-  constexpr double least_bytes_per_column = 200;
+  constexpr double least_bytes_per_column = 1000;
   const double fitting_cell_m = cell_m * std::sqrt(nx * ny * 4000 / available_memory_bytes());
   require_memory(
       nx * ny * least_bytes_per_column,

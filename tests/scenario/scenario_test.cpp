@@ -103,6 +103,9 @@ TEST_F(Scenarios, MistakesNameTheirPlaceAndTheFix) {
               Says("gone.tif", "no such file", "case.toml:13"));
   EXPECT_THAT(refused(site + storm + "[terrain]\nshape = \"hill\"\n", {"grid.cell_m=0.0005"}),
               Says("grid.cell_m", "GB", "Raise it"));
+  write("far.obj", "v 0 0 0\nv 3e9 0 0\nv 0 12 1\nf 1 2 3\n");
+  EXPECT_THAT(refused(site + storm + "[terrain]\nfile = 'far.obj'\nup = 'z'\n", {"grid.cell_m=24"}),
+              Says("terrain", "km across", "scale"));
   EXPECT_THAT(refused(site + storm, {"weather.relative_humidity_pct=0.8"}),
               Says("relative_humidity_pct", "per cent"));
   EXPECT_THAT(refused(storm), Says("site.latitude", "[site]"));
