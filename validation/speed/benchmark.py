@@ -100,7 +100,7 @@ def bandwidth(timer: Timer) -> None:
 
 def peers(timer: Timer) -> None:
     def peer(name: str, *options: str) -> Any:
-        command = [Path(os.environ["NIVIS_PEERS"], name), timer.folder / name, *options]
+        command = [f"{os.environ['NIVIS_PEERS']}/{name}", str(timer.folder / name), *options]
         return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
 
     wind: list[object] = []
@@ -109,7 +109,8 @@ def peers(timer: Timer) -> None:
         wind = [peer("openfoam_block", *options)["within_1_percent"]["cpu_s"]
                 for options in (("-n", "4", "--scheme", "upwind"), ("-n", "8"))]
         heat = [peer("openfoam_conduction")["cpu_ns_per_cell_step"]]
-    for name, arguments in (("wind", wind), ("heat", heat), ("cover", []), ("flakes", [])):
+    programs: dict[str, list[object]] = {"wind": wind, "heat": heat, "cover": [], "flakes": [2]}
+    for name, arguments in programs.items():
         command = [str(part) for part in (ROOT / f"build/bin/{name}_benchmark", *arguments)]
         if subprocess.run(command).returncode != 0:
             timer.missed.append(name)

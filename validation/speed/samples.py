@@ -12,7 +12,7 @@ CELL_M = 20
 
 def mountains(side: int) -> Any:
     """Heights with the spectrum of real relief, whose slopes do not depend on the side."""
-    wavenumber = np.hypot(np.fft.fftfreq(side)[:, None], np.fft.rfftfreq(side))
+    wavenumber = np.hypot(np.fft.fftfreq(side, 1)[:, None], np.fft.rfftfreq(side, 1))
     noise = np.fft.rfft2(np.random.default_rng(1).normal(size=(side, side)))
     heights = np.fft.irfft2(noise / (wavenumber**2 + 0.015**2)**1.2, (side, side))
     return 2000 + heights * 0.4 * CELL_M / np.hypot(*np.gradient(heights)).mean()
@@ -71,7 +71,7 @@ def weather(file: Path, hours: int) -> Path:
 
 def mesh(file: Path, side: int) -> Path:
     """A rough roof 10 m wide, of about twice the square of `side` triangles, with z up."""
-    y, x = np.mgrid[0:10:side * 1j, 0:10:side * 1j]
+    y, x = np.indices((side, side)) * 10 / (side - 1)
     points = np.stack([x, y, 3 + np.sin(x) * np.cos(2 * y) / 3], -1).reshape(-1, 3).astype("<f4")
     corner = np.arange(side * side).reshape(side, side)[:-1, :-1].reshape(-1, 1)
     triangles = np.vstack([corner + [0, 1, side + 1], corner + [0, side + 1, side]])
