@@ -83,8 +83,8 @@ bool meets_targets(double peer_coarse_s, double peer_fine_s) {
   bool all = true;
   const auto judge = [&](const char* what, double value, double most) {
     fmt::print("{:52} {:8.4f}, at most {:<6} {}\n", what, value, most,
-               value <= most ? "met" : "MISSED");
-    all = all && value <= most;
+               value > 0 && value <= most ? "met" : "MISSED");
+    all = all && value > 0 && value <= most;
   };
   judge("bytes per cell", (peak_bytes() - idle_bytes) / finest.cells, 120);
   const double growth = finest.seconds / finest.cells * fine.cells / fine.seconds;

@@ -112,7 +112,8 @@ def peers(timer: Timer) -> None:
     programs: dict[str, list[object]] = {"wind": wind, "heat": heat, "cover": [], "flakes": [2]}
     for name, arguments in programs.items():
         command = [str(part) for part in (ROOT / f"build/bin/{name}_benchmark", *arguments)]
-        if subprocess.run(command).returncode != 0:
+        # Started from here, a program would count our memory as its own.
+        if subprocess.run(["/usr/bin/time", "-o", os.devnull, *command]).returncode != 0:
             timer.missed.append(name)
 
 
