@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "io/report/table_json.hpp"
+#include "io/writers/base64.hpp"
 #include "io/writers/fields_file.hpp"
 #include "io/writers/files.hpp"
 #include "solver/grid/loops.hpp"
@@ -27,13 +28,6 @@ constexpr std::string_view page =
 constexpr Index most_pixels_across = 300;
 constexpr Index most_frames = 24;
 constexpr Index most_points = 4000;
-
-std::string base64(std::string_view bytes) {
-  char* encoded = CPLBase64Encode(count_of(bytes), reinterpret_cast<const GByte*>(bytes.data()));
-  std::string text = encoded;
-  CPLFree(encoded);
-  return text;
-}
 
 Json rounded(std::vector<double> values) {
   for (double& value : values) value = to_4_decimals(value);

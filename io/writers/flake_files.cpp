@@ -8,6 +8,7 @@
 #include <regex>
 
 #include "core/error.hpp"
+#include "io/writers/base64.hpp"
 #include "io/writers/files.hpp"
 #include "solver/flakes/shapes.hpp"
 #include "solver/grid/loops.hpp"
@@ -25,27 +26,19 @@ void append_bytes(std::string& bytes, std::span<const T> values) {
   bytes.append(reinterpret_cast<const char*>(values.data()), values.size_bytes());
 }
 
-// VTK's XML format with raw arrays after the text, each led by its length.
-class AppendedArrays {
- public:
-  // Returns the element that refers to them.
-  template <class T>
-  std::string add(std::string_view name, std::string_view type, const std::vector<T>& values) {
-    constexpr std::size_t component_bytes = 4;
-    const std::size_t offset = bytes_.size();
-    const std::array<std::uint64_t, 1> length{values.size() * sizeof(T)};
-    append_bytes<std::uint64_t>(bytes_, length);
-    append_bytes<T>(bytes_, values);
-    return fmt::format(
-        R"(<DataArray Name="{}" type="{}" NumberOfComponents="{}" format="appended" offset="{}"/>)"
-        "\n",
-        name, type, sizeof(T) / component_bytes, offset);
-  }
-  [[nodiscard]] const std::string& bytes() const { return bytes_; }
-
- private:
-  std::string bytes_;
-};
+// In base64, led by its length. Raw arrays after the text would be smaller, but ParaView 5.11
+// cannot read those with a current Expat.
+template <class T>
+std::string vtk_array(std::string_view name, std::string_view type, const std::vector<T>& values) {
+  constexpr std::size_t component_bytes = 4;
+  std::string bytes;
+  append_bytes<std::uint64_t>(bytes, std::array<std::uint64_t, 1>{values.size() * sizeof(T)});
+  append_bytes<T>(bytes, values);
+  return fmt::format(
+      R"(<DataArray Name="{}" type="{}" NumberOfComponents="{}" format="binary">{}</DataArray>)"
+      "\n",
+      name, type, sizeof(T) / component_bytes, base64(bytes));
+}
 
 std::array<float, 3> as_array(Vec3 vector) { return {vector.x, vector.y, vector.z}; }
 
@@ -84,12 +77,11 @@ void write_points_ply(const fs::path& file, std::span<const FlakePoint> points) 
 }
 
 void write_points_vtp(const fs::path& file, std::span<const FlakePoint> points) {
-  AppendedArrays arrays;
   const auto add = [&](std::string_view name, std::string_view type, auto of) {
     std::vector<std::decay_t<std::invoke_result_t<decltype(of), const FlakePoint&>>> values;
     values.reserve(points.size());
     for (const FlakePoint& point : points) values.push_back(std::invoke(of, point));
-    return arrays.add(name, type, values);
+    return vtk_array(name, type, values);
   };
   std::string text = fmt::format(
       R"(<VTKFile type="PolyData" version="1.0" byte_order="LittleEndian" header_type="UInt64">)"
@@ -111,11 +103,9 @@ void write_points_vtp(const fs::path& file, std::span<const FlakePoint> points) 
   // ParaView draws only points that belong to a cell.
   std::vector<std::int32_t> all(points.size());
   std::iota(all.begin(), all.end(), 0);
-  text += "</PointData>\n<Verts>\n" + arrays.add("connectivity", "Int32", all);
-  text += arrays.add("offsets", "Int32", std::vector{count_of(all)});
-  text += "</Verts>\n</Piece></PolyData>\n<AppendedData encoding=\"raw\">_";
-  text += arrays.bytes();
-  text += "\n</AppendedData>\n</VTKFile>\n";
+  text += "</PointData>\n<Verts>\n" + vtk_array("connectivity", "Int32", all);
+  text += vtk_array("offsets", "Int32", std::vector{count_of(all)});
+  text += "</Verts>\n</Piece></PolyData>\n</VTKFile>\n";
   write_text(file, text);
 }
 

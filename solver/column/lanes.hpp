@@ -1,6 +1,7 @@
 // Neighbouring stacks are interleaved, layer by layer, so that one vector serves many of them.
 #pragma once
 #include <array>
+#include <span>
 
 #include "solver/grid/loops.hpp"
 
@@ -21,8 +22,9 @@ void each_lane(Kernel kernel) {
 // Asks for what will soon be needed, where the processor cannot see it coming.
 template <class T>
 void prefetch(const T& rows) {
+  const std::byte* bytes = std::as_bytes(std::span(&rows, 1)).data();
   for (std::size_t at = 0; at < sizeof(T); at += alignof(Lanes<float>))
-    __builtin_prefetch(static_cast<const char*>(static_cast<const void*>(&rows)) + at, 0, 2);
+    __builtin_prefetch(bytes + at, 0, 2);
 }
 
 template <class T>
