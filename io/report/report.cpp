@@ -1,8 +1,5 @@
 #include "io/report/report.hpp"
 
-#include <cpl_conv.h>
-#include <cpl_string.h>
-
 #include <algorithm>
 #include <cmath>
 #include <fstream>
