@@ -8,6 +8,6 @@ string(CONFIGURE "${page}" page @ONLY)
 file(CONFIGURE OUTPUT page.inc CONTENT "R\"nivis(@page@)nivis\"\n" @ONLY)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page.html page.js sweep.js)
 
-nivis_library(report PUBLIC nivis_writers PRIVATE GDAL::GDAL nlohmann_json::nlohmann_json)
+nivis_library(report PUBLIC nivis_writers PRIVATE nlohmann_json::nlohmann_json)
 target_include_directories(nivis_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(nivis_report PRIVATE -O1)
