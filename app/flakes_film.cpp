@@ -48,7 +48,8 @@ std::vector<simulation::WindBand> bands_of(const std::vector<double>& numbers) {
 }
 
 void require_room(const FlakeOptions& options, const fs::path& folder) {
-  const int copies = (wants(options, "ply") ? 1 : 0) + (wants(options, "vtp") ? 1 : 0);
+  // A PLY holds a point once, and a VTP holds it with its index in base64.
+  const double copies = (wants(options, "ply") ? 1 : 0) + (wants(options, "vtp") ? 4.0 / 3 : 0);
   const double bytes = options.parcels * options.frames * copies * (sizeof(io::FlakePoint) + 4);
   fs::path existing = fs::absolute(folder);
   std::error_code unknown;  // in which case the space is taken as endless
