@@ -1,6 +1,7 @@
 """What a study is given: the programs, the measured data, and a folder for its results."""
 import json
 import subprocess
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,11 @@ class MissingData(Exception):
 def read_table(file: Path) -> Any:
     """A CSV file as an array with named columns."""
     return np.genfromtxt(file, delimiter=",", names=True, dtype=None, encoding="utf-8")
+
+
+def set_options(settings: Iterable[str]) -> list[str]:
+    """The command line's words for these `key=value` settings."""
+    return [word for setting in settings for word in ("--set", setting)]
 
 
 def flatten(tree: dict[str, Any], prefix: str = "") -> Figures:
@@ -85,10 +91,9 @@ class Bench:
         """The wind at rows of x, y and the column named `height`, with these keys changed."""
         file = self.output / f"{case}_points.csv"
         np.savetxt(file, points, delimiter=",", header=f"x_m,y_m,{height}", comments="")
-        changes = [word for setting in settings for word in ("--set", setting)]
         results = self.output / case
         self.program("nivis", "wind", self.scenario(), "--probes", file, "--output", results,
-                     *changes)
+                     *set_options(settings))
         return read_table(results / "probes.csv")
 
     def save(self, figure: Figure) -> None:

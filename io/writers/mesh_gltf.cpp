@@ -1,10 +1,8 @@
-#include <cpl_conv.h>
-#include <cpl_string.h>
-
 #include <cctype>
 #include <limits>
 #include <nlohmann/json.hpp>
 
+#include "io/writers/base64.hpp"
 #include "io/writers/mesh_formats.hpp"
 #include "solver/cover/appearance.hpp"
 
@@ -102,11 +100,7 @@ void write_gltf(std::ostream& out, bool binary, const cover::Surface& surface,
   }
   if (!binary) {
     if (!data.empty()) {
-      char* text = CPLBase64Encode(static_cast<int>(data.size()),
-                                   reinterpret_cast<const GByte*>(data.data()));
-      document.root["buffers"][0]["uri"] =
-          std::string("data:application/octet-stream;base64,") + text;
-      CPLFree(text);
+      document.root["buffers"][0]["uri"] = "data:application/octet-stream;base64," + base64(data);
     }
     out << document.root.dump();
     return;

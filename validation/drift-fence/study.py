@@ -3,7 +3,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from osgeo import gdal
 
-from bench import Bench, Figures
+from bench import Bench, Figures, set_options
 
 UPWIND, DOWNWIND, WIDTH = 30, 50, 30  # in fence heights
 START_DEPTH_M = 0.1
@@ -25,7 +25,7 @@ def measure(bench: Bench) -> Figures:
                         f"object.fence.position_m=[{(UPWIND - DOWNWIND) / 2 * height_m}, 0]")
             results = bench.output / case
             bench.program("nivis", "run", bench.scenario(), "--output", results, "--overwrite",
-                          *(word for setting in settings for word in ("--set", setting)))
+                          *set_options(settings))
             last = gdal.Open(str(max(results.glob("raster/snow_depth_*.tif")))).ReadAsArray()
             depth = (last[len(last) // 2] - START_DEPTH_M) / height_m
             along = (np.arange(len(depth)) + 0.5) / cells - UPWIND

@@ -3,7 +3,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from osgeo import gdal
 
-from bench import Bench, Figures
+from bench import Bench, Figures, set_options
 
 TREE_LINE_M = 3600
 CASES: dict[str, list[str]] = {"ridges": [],
@@ -20,7 +20,7 @@ def measure(bench: Bench) -> Figures:
     for case, settings in CASES.items():
         results = bench.output / case
         bench.program("nivis", "run", bench.scenario(), "--output", results, "--overwrite",
-                      *(word for setting in settings for word in ("--set", setting)))
+                      *set_options(settings))
         depth_m = gdal.Open(str(max(results.glob("raster/snow_depth_*.tif")))).ReadAsArray()
         # One gauge cannot tell how much fell up there.
         maps[case] = depth_m * measured_m[scored].mean() / depth_m[scored].mean()

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bench import ROOT, Bench, Figures, flatten
+from bench import ROOT, Bench, Figures, flatten, set_options
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Timer:
 
     def run(self, scenario: Path, *settings: str, threads: int = 2) -> Cost:
         cost = self.nivis("run", scenario, "--output", "run", "--overwrite", "--threads", threads,
-                          *(word for setting in settings for word in ("--set", setting)))
+                          *set_options(settings))
         summary = flatten(json.loads((self.folder / "run/summary.json").read_text()))
         return Cost(cost.wall_s, cost.cpu_s, cost.memory_MB, summary)
 
